@@ -1,0 +1,8 @@
+"""Causal discovery from interventions: algorithms that give their reasons, and widgets to see them.
+
+The public names are listed in ``__init__.pyi``, and each loads on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

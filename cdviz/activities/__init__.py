@@ -1,0 +1,1 @@
+"""Each activity's state, with no user interface: moves in, views out."""

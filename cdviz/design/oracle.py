@@ -1,0 +1,61 @@
+"""An oracle: it hides a DAG and answers interventions."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import PDAG, as_dag
+from cdviz.graphs.names import Edge, Node
+
+
+class Oracle:
+    """Hides a DAG, and answers each intervention with the arrows that it cuts.
+
+    ``graph`` is the interventional essential graph so far (Hauser and Bühlmann 2012), and
+    ``interventions`` lists the sets asked. An answer costs time in proportion to the edges that
+    it orients, plus a copy of two lists.
+
+    >>> oracle = Oracle(PDAG([("a", "b"), ("b", "c")]))
+    >>> oracle.intervene({"a"})
+    (('a', 'b'),)
+    >>> oracle.graph.directed
+    (('a', 'b'), ('b', 'c'))
+    """
+
+    def __init__(self, dag: PDAG) -> None:
+        self._dag = as_dag(dag)
+        self.graph = essential_graph(self._dag)
+        self.interventions: tuple[frozenset[Node], ...] = ()
+
+    def intervene(self, nodes: Iterable[Node]) -> tuple[Edge, ...]:
+        """Intervene on a set of nodes, update ``graph``, and return the arrows newly cut."""
+        known, parents, last = self.graph, self._dag.parent_ids, self._dag.last_parent_ids
+        ids = known.ids_of(nodes, "An intervention is")
+        compelled, undirected = list(known.parent_ids), list(known.undirected_ids)
+        revealed = sorted(
+            (u, v) if u in parents[v] else (v, u) for v in ids for u in undirected[v] - ids
+        )
+        # As in `essential_graph`, a node follows its last parent, so news only travels downwards.
+        changed = [v for u, v in revealed if last[v] == u]
+        for v in changed:
+            compelled[v] = parents[v]
+        for u in changed:
+            for v in undirected[u]:
+                if last[v] == u and compelled[v] is not parents[v]:
+                    compelled[v] = compelled[u] if compelled[u] <= parents[v] else parents[v]
+                    changed.append(v)
+        settled = defaultdict(set)
+        for v in changed:
+            tails = compelled[v] & undirected[v]
+            settled[v] |= tails
+            for u in tails:
+                settled[u].add(v)
+        for v, ends in settled.items():
+            undirected[v] -= ends
+        self.graph = PDAG.oriented_like(known, compelled, undirected)
+        self.interventions += (frozenset(known.nodes_at(ids)),)
+        return tuple((known.nodes[u], known.nodes[v]) for u, v in revealed)
+
+    def __repr__(self) -> str:
+        left = len(self.graph.undirected)
+        return f"<Oracle: {len(self.interventions)} interventions, {left} edges undirected>"

@@ -1,0 +1,1 @@
+"""Scenes, their layout, and pictures of them."""

@@ -1,0 +1,53 @@
+"""The refusals that every part of cdviz shares."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import islice
+
+_MOST_NAMES_LISTED = 12
+
+
+class CdvizError(ValueError):
+    """Input that cdviz refuses. The message names the cause."""
+
+
+class GraphError(CdvizError):
+    """A graph, or a node or edge of one, is not what the operation needs."""
+
+
+class CycleError(GraphError):
+    """The arrows form a directed cycle, whose nodes are in ``cycle``."""
+
+    def __init__(self, message: str, cycle: Sequence[Hashable] = ()) -> None:
+        super().__init__(message)
+        self.cycle = tuple(cycle)
+
+
+class InconsistentGraphError(GraphError):
+    """No DAG fits a partly directed graph. ``nodes`` holds the nodes in conflict."""
+
+    def __init__(self, message: str, nodes: Sequence[Hashable] = ()) -> None:
+        super().__init__(message)
+        self.nodes = tuple(nodes)
+
+
+class DataError(CdvizError):
+    """A table of data cannot be analysed as it stands."""
+
+
+class LimitError(CdvizError):
+    """The input is past a stated limit of size or nesting."""
+
+
+def listing(names: Iterable[object], last: str = "and") -> str:
+    """Join names for a sentence, cutting a long list short.
+
+    >>> listing(["a", "b", "c"])
+    'a, b and c'
+    """
+    rest = iter(names)
+    words = [str(name) for name in islice(rest, _MOST_NAMES_LISTED)]
+    if more := sum(1 for _ in rest):
+        words.append(f"{more:,} more")
+    if len(words) < 2:
+        return "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"

@@ -1,0 +1,1 @@
+"""Causal graphs and what can be read from them without data."""

@@ -1,0 +1,78 @@
+"""Skeletons, v-structures and essential graphs.
+
+Two DAGs imply the same independences exactly when they share skeleton and v-structures (Verma and
+Pearl 1990). The essential graph keeps the arrows that all such DAGs agree on.
+"""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+from cdviz.errors import GraphError
+from cdviz.graphs.graph import NO_IDS, PDAG, as_dag, as_pdag, neighbour_sets
+from cdviz.graphs.names import Node
+
+
+def skeleton(graph: PDAG) -> PDAG:
+    """The graph with every arrowhead removed. Costs O(n).
+
+    >>> skeleton(PDAG([("a", "b")]))
+    PDAG(undirected=[('a', 'b')])
+    """
+    graph = as_pdag(graph)
+    return PDAG.oriented_like(graph, [NO_IDS] * len(graph.nodes), graph.adjacent_ids)
+
+
+def v_structures(graph: PDAG) -> tuple[tuple[Node, Node, Node], ...]:
+    """Each (a, c, b) with a → c ← b and no edge between a and b (Verma and Pearl 1990).
+
+    Costs one step for each pair of arrows into a node.
+
+    >>> v_structures(PDAG([("a", "c"), ("b", "c")]))
+    (('a', 'c', 'b'),)
+    """
+    graph = as_pdag(graph)
+    nodes = graph.nodes
+    return tuple((nodes[a], nodes[c], nodes[b]) for a, c, b in v_structure_ids(graph))
+
+
+def v_structure_ids(graph: PDAG) -> Iterator[tuple[int, int, int]]:
+    for c, parents in enumerate(graph.parent_ids):
+        for a, b in combinations(sorted(parents), 2):
+            if b not in graph.adjacent_ids[a]:
+                yield a, c, b
+
+
+def essential_graph(dag: PDAG, interventions: Iterable[Iterable[Node]] = ()) -> PDAG:
+    """What observation and these interventions can tell about ``dag``.
+
+    An edge is an arrow when every DAG that gives the same answers has that arrow. An intervention
+    is a set of nodes, and reveals the edges with exactly one end in it. One pass in topological
+    order, O(n + m): the labelling of Chickering (1995), extended to the interventional essential
+    graphs of Hauser and Bühlmann (2012).
+
+    >>> chain = PDAG([("a", "b"), ("b", "c")])
+    >>> essential_graph(chain)
+    PDAG(undirected=[('a', 'b'), ('b', 'c')])
+    >>> essential_graph(chain, interventions=[{"c"}])
+    PDAG(directed=[('b', 'c')], undirected=[('a', 'b')])
+    """
+    dag = as_dag(dag)
+    if not isinstance(interventions, Iterable):
+        raise GraphError(f"Interventions are a list of sets of nodes, not {interventions!r}.")
+    parents, last = dag.parent_ids, dag.last_parent_ids
+    cut: set[int] = set()
+    for intervention in interventions:
+        ids = dag.ids_of(intervention, "An intervention is")
+        cut.update(v for v in ids if last[v] not in ids)
+        cut.update(c for v in ids for c in dag.child_ids[v] - ids if last[c] == v)
+
+    # Either all of a node's arrows are compelled, or it inherits those of its last parent.
+    compelled = list(parents)
+    open_edges: list[tuple[int, int]] = []
+    for v in dag.topological_ids:
+        u = last[v]
+        if u >= 0 and compelled[u] <= parents[v] and len(parents[v] - parents[u]) == 1:  # noqa: SIM102
+            if v not in cut:
+                compelled[v] = compelled[u]
+                open_edges += [(p, v) for p in parents[v] - compelled[u]]
+    return PDAG.oriented_like(dag, compelled, neighbour_sets(len(parents), open_edges))

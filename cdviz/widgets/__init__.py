@@ -1,0 +1,1 @@
+"""Jupyter widgets: thin views of the activities."""

@@ -1,0 +1,77 @@
+"""Brute force from the definitions. Shares no code with cdviz: a DAG is a frozenset of arcs."""
+
+import random
+from functools import cache
+from itertools import combinations, product
+
+
+def is_acyclic(arcs):
+    arcs = set(arcs)
+    while arcs:
+        heads = {b for _, b in arcs}
+        kept = {(a, b) for a, b in arcs if a in heads}
+        if kept == arcs:
+            return False
+        arcs = kept
+    return True
+
+
+@cache
+def all_dags(n):
+    choices = [[(), ((a, b),), ((b, a),)] for a, b in combinations(range(n), 2)]
+    return [dag for pick in product(*choices) if is_acyclic(dag := frozenset(sum(pick, ())))]
+
+
+def random_dag(n, density, seed):
+    rng = random.Random(seed)
+    order = rng.sample(range(n), n)
+    return frozenset(pair for pair in combinations(order, 2) if rng.random() < density)
+
+
+def v_structures(arcs, undirected=()):
+    adjacent = {frozenset(edge) for edge in (*arcs, *undirected)}
+    return {
+        (frozenset((a, b)), c)
+        for (a, c), (b, d) in combinations(arcs, 2)
+        if c == d and frozenset((a, b)) not in adjacent
+    }
+
+
+def orientations(edges):
+    return map(frozenset, product(*[[(a, b), (b, a)] for a, b in edges]))
+
+
+def extensions(directed, undirected):
+    """Every DAG that keeps the arrows and adds no v-structure."""
+    wanted = v_structures(directed, undirected)
+    dags = (frozenset(directed) | rest for rest in orientations(undirected))
+    return [dag for dag in dags if v_structures(dag) == wanted and is_acyclic(dag)]
+
+
+@cache
+def _markov_class(arcs):
+    wanted = v_structures(arcs)
+    return [dag for dag in orientations(arcs) if v_structures(dag) == wanted and is_acyclic(dag)]
+
+
+def members(arcs, interventions=()):
+    """Every DAG that observation and these interventions cannot tell from this one."""
+    cut = {(a, b) for a, b in arcs if any((a in s) != (b in s) for s in interventions)}
+    return [dag for dag in _markov_class(frozenset(arcs)) if cut <= dag]
+
+
+def common_arcs(dags):
+    return frozenset.intersection(*dags)
+
+
+def subsets(items):
+    items = list(items)
+    return (set(pick) for size in range(len(items) + 1) for pick in combinations(items, size))
+
+
+def verifies(arcs, nodes):
+    return len(members(arcs, [{v} for v in nodes])) == 1
+
+
+def verification_number(arcs):
+    return next(len(s) for s in subsets({v for arc in arcs for v in arc}) if verifies(arcs, s))

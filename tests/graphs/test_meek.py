@@ -1,0 +1,52 @@
+import random
+from itertools import combinations, product
+
+import pytest
+
+from cdviz.design.oracle import Oracle
+from cdviz.errors import InconsistentGraphError
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.extension import consistent_extension
+from cdviz.graphs.graph import DAG, PDAG
+from cdviz.graphs.meek import meek_closure
+from tests import brute
+
+
+def check_closure(n, marks):
+    pairs = list(zip(combinations(range(n), 2), marks, strict=True))
+    directed = [pair[::mark] for pair, mark in pairs if mark in (1, -1)]
+    undirected = [pair for pair, mark in pairs if mark == 2]
+    if not brute.is_acyclic(directed):
+        return
+    graph = PDAG(directed, undirected, range(n))
+    if dags := brute.extensions(directed, undirected):
+        assert set(meek_closure(graph).directed) == brute.common_arcs(dags)
+        assert frozenset(consistent_extension(graph).directed) in dags
+    else:
+        with pytest.raises(InconsistentGraphError) as refusal:
+            meek_closure(graph)
+        assert len(refusal.value.nodes) >= 3
+
+
+def test_closure_of_every_partly_directed_graph_on_four_nodes():
+    for marks in product((0, 1, -1, 2), repeat=6):
+        check_closure(4, marks)
+
+
+def test_closure_of_seeded_larger_graphs():
+    rng = random.Random(0)
+    for _ in range(1500):
+        check_closure(5, rng.choices((0, 1, -1, 2), (2, 1, 1, 4), k=10))
+
+
+def test_essential_graph_and_oracle_after_each_intervention():
+    rng = random.Random(1)
+    larger = [(6, brute.random_dag(6, 0.5, seed)) for seed in range(40)]
+    for n, arcs in [(4, arcs) for arcs in brute.all_dags(4)] + larger:
+        dag = DAG(arcs, range(n))
+        oracle, done = Oracle(dag), []
+        for _ in range(3):
+            assert set(oracle.graph.directed) == brute.common_arcs(brute.members(arcs, done))
+            assert oracle.graph == essential_graph(dag, done)
+            done.append(set(rng.sample(range(n), rng.choice((1, 1, 2, 3)))))
+            oracle.intervene(done[-1])
