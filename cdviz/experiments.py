@@ -1,0 +1,60 @@
+"""The runner that every experiment shares."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from contextlib import closing
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+from numpy.random import SeedSequence
+from tqdm import tqdm
+
+from cdviz.errors import CdvizError
+
+__all__ = ["run", "task_seed"]
+
+Case = TypeVar("Case")
+Result = TypeVar("Result")
+
+_SECONDS_BEFORE_BAR = 2
+
+
+def task_seed(seed: int, *position: int) -> int:
+    """A seed of its own for the task at ``position``, the same in every process.
+
+    >>> task_seed(0, 3) == task_seed(0, 3) != task_seed(1, 2)
+    True
+    """
+    if seed < 0:
+        raise CdvizError(f"A seed must be a whole number from 0 up, not {seed!r}.")
+    return int(SeedSequence(seed, spawn_key=position).generate_state(1, "uint64")[0])
+
+
+def run(
+    task: Callable[[Case, int], Result],
+    cases: Iterable[Case],
+    *,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: bool = True,
+    title: str = "",
+) -> list[Result]:
+    """Call ``task(case, its_seed)`` for each case, and list the results in the order of the cases.
+
+    A task's seed depends only on ``seed`` and the position of its case, so the number of
+    ``workers`` (-1 for every core) changes no result. Without ``workers``, the tasks run in this
+    process, or wherever ``joblib.parallel_config`` sends them, such as a Dask cluster. Work that
+    takes over two seconds shows a progress bar, and an interrupt cancels the tasks that are left.
+
+    >>> run(lambda case, seed: case * case, [1, 2, 3])
+    [1, 4, 9]
+    """
+    if workers == 0:
+        raise CdvizError("An experiment needs at least 1 worker, or -1 for every core.")
+    calls = [delayed(task)(case, task_seed(seed, i)) for i, case in enumerate(cases)]
+    with warnings.catch_warnings():
+        # joblib warns of the cancelled tasks, which is just what an interrupt asks for.
+        warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
+        with closing(Parallel(workers, return_as="generator")(calls)) as results:
+            bar = tqdm(results, title, len(calls), disable=not progress, delay=_SECONDS_BEFORE_BAR)
+            return list(bar)
