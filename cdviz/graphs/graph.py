@@ -9,22 +9,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from importlib import import_module
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from cdviz.errors import CycleError, GraphError, listing
-from cdviz.graphs.names import Edge, Node, labels_for, sort_nodes
+from cdviz.graphs.names import Edge, Node
+from cdviz.graphs.nodes import NamedNodes
 
 if TYPE_CHECKING:
     import networkx as nx
 
 IdSets: TypeAlias = Sequence[frozenset[int]]
 NO_IDS: frozenset[int] = frozenset()
-_MOST_EDGES_IN_REPR = 40
+MOST_EDGES_IN_REPR = 40
 
 
-class PDAG:
+class PDAG(NamedNodes):
     """A partly directed acyclic graph: arrows, undirected edges, and no directed cycle.
 
     ``positions`` (node to x and y, with y growing downwards) and ``roles`` (node to words such as
@@ -35,13 +34,9 @@ class PDAG:
     (('a', 'b', 'c', 'd'), (('a', 'b'),), (('b', 'c'),))
     """
 
-    nodes: tuple[Node, ...]
-    index: Mapping[Node, int]
     adjacent_ids: IdSets
     parent_ids: IdSets
     undirected_ids: IdSets
-    positions: Mapping[Node, tuple[float, float]] = MappingProxyType({})
-    roles: Mapping[Node, frozenset[str]] = MappingProxyType({})
 
     def __init__(
         self,
@@ -52,20 +47,15 @@ class PDAG:
         positions: Mapping[Node, tuple[float, float]] | None = None,
         roles: Mapping[Node, Iterable[str]] | None = None,
     ) -> None:
-        arcs, lines = _pairs(directed), _pairs(undirected)
-        try:
-            names = sort_nodes({*nodes, *(end for edge in arcs + lines for end in edge)})
-        except TypeError as error:
-            raise GraphError(f"Nodes must be a collection of hashable names: {error}.") from None
-        index = {node: i for i, node in enumerate(names)}
+        arcs, lines = edge_pairs(directed), edge_pairs(undirected)
+        super().__init__(nodes, arcs + lines, positions, roles)
+        index, n = self.index, len(self.nodes)
         arc_ids = [(index[a], index[b]) for a, b in arcs]
         line_ids = [(index[a], index[b]) for a, b in lines]
         vars(self).update(
-            nodes=names,
-            index=index,
-            adjacent_ids=neighbour_sets(len(names), arc_ids + line_ids),
-            parent_ids=parent_sets(len(names), arc_ids),
-            undirected_ids=neighbour_sets(len(names), line_ids),
+            adjacent_ids=neighbour_sets(n, arc_ids + line_ids),
+            parent_ids=parent_sets(n, arc_ids),
+            undirected_ids=neighbour_sets(n, line_ids),
         )
         for a, b in line_ids:
             if a in self.parent_ids[b] or b in self.parent_ids[a]:
@@ -74,12 +64,6 @@ class PDAG:
                     "an arrow and as undirected."
                 )
         self.topological_ids  # noqa: B018 (refuses a cycle)
-        for node in (*(positions or ()), *(roles or ())):
-            self.id_of(node)
-        if positions:
-            vars(self)["positions"] = {v: (float(x), float(y)) for v, (x, y) in positions.items()}
-        if roles:
-            vars(self)["roles"] = {v: frozenset(words) for v, words in roles.items() if words}
 
     @classmethod
     def oriented_like(cls, graph: PDAG, parent_ids: IdSets, undirected_ids: IdSets) -> Self:
@@ -140,11 +124,6 @@ class PDAG:
         return self.directed + self.undirected
 
     @cached_property
-    def labels(self) -> tuple[str, ...]:
-        """Each node's name as text, by id."""
-        return labels_for(self.nodes)
-
-    @cached_property
     def child_ids(self) -> IdSets:
         arcs = ((b, a) for b, tails in enumerate(self.parent_ids) for a in tails)
         return parent_sets(len(self.nodes), arcs)
@@ -171,41 +150,10 @@ class PDAG:
             v = min(self.parent_ids[v] & stuck)
         cycle = [v, *reversed(list(seen)[seen[v] + 1 :])]
         words = [self.labels[u] for u in (*cycle, v)]
-        if len(words) > _MOST_EDGES_IN_REPR:
-            words[_MOST_EDGES_IN_REPR - 2 : -2] = ["…"]
+        if len(words) > MOST_EDGES_IN_REPR:
+            words[MOST_EDGES_IN_REPR - 2 : -2] = ["…"]
         message = f"The arrows form a cycle: {' → '.join(words)}."
         return CycleError(message, self.nodes_at(cycle, keep_order=True))
-
-    def id_of(self, node: Node) -> int:
-        """The position of ``node`` in ``nodes``. An unknown name is refused."""
-        try:
-            return self.index[node]
-        except (KeyError, TypeError):
-            known = f"Its nodes are {listing(map(repr, self.nodes))}." if self.nodes else ""
-            raise GraphError(f"The graph has no node {node!r}. {known}".strip()) from None
-
-    def ids_of(self, nodes: Iterable[Node], what: str = "Expected") -> frozenset[int]:
-        """The ids of a collection of nodes. A bare name is refused, since it is ambiguous."""
-        is_name = isinstance(nodes, tuple) and any(nodes == node for node in self.nodes)
-        if is_name or isinstance(nodes, str) or not isinstance(nodes, Iterable):
-            raise GraphError(f"{what} a set of nodes, such as {{{nodes!r}}}, not {nodes!r}.")
-        return frozenset(map(self.id_of, nodes))
-
-    def nodes_at(self, ids: Iterable[int], *, keep_order: bool = False) -> tuple[Node, ...]:
-        """The nodes with these ids, in node order."""
-        return tuple(map(self.nodes.__getitem__, ids if keep_order else sorted(ids)))
-
-    def label(self, node: Node) -> str:
-        """The name of ``node`` as text, for a sentence or a picture."""
-        return self.labels[self.id_of(node)]
-
-    def spell(self, *path: Node, mark: str = "→") -> str:
-        """An edge or a path as text, such as "a → b"."""
-        return f" {mark} ".join(map(self.label, path))
-
-    def listing(self, nodes: Iterable[Node]) -> str:
-        """Some nodes as text, in node order, such as "a, b and c"."""
-        return listing(self.labels[v] for v in sorted(map(self.id_of, nodes)))
 
     def parents(self, node: Node) -> tuple[Node, ...]:
         """The nodes with an arrow into ``node``."""
@@ -258,9 +206,6 @@ class PDAG:
             ]
         return result
 
-    def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"Graphs are immutable: build a new one to change {name!r}.")
-
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, PDAG):
             return NotImplemented
@@ -275,18 +220,13 @@ class PDAG:
 
     def __repr__(self) -> str:
         kind = type(self).__name__
-        if len(self.nodes) + len(self.edges) > _MOST_EDGES_IN_REPR:
+        if len(self.nodes) + len(self.edges) > MOST_EDGES_IN_REPR:
             undirected = f", {len(self.undirected)} undirected" if self.undirected else ""
             return f"<{kind}: {len(self.nodes)} nodes, {len(self.edges)} edges{undirected}>"
         isolated = [v for v, ends in zip(self.nodes, self.adjacent_ids, strict=True) if not ends]
         fields = {"directed": self.directed, "undirected": self.undirected, "nodes": isolated}
         text = ", ".join(f"{name}={list(items)}" for name, items in fields.items() if items)
         return f"{kind}({text.removeprefix('directed=') if isinstance(self, DAG) else text})"
-
-    def _repr_svg_(self) -> str | None:
-        # Drawing sits above graphs, so it is looked up only when a notebook asks for a picture.
-        picture: str | None = import_module("cdviz.drawing.svg").notebook_picture(self)
-        return picture
 
 
 class DAG(PDAG):
@@ -330,6 +270,8 @@ def as_pdag(graph: object) -> PDAG:
     """Accept a cdviz graph or a networkx graph, and refuse anything else."""
     if isinstance(graph, PDAG):
         return graph
+    if hasattr(graph, "to_pdag"):  # a MixedGraph, which names the marks that do not fit
+        return as_pdag(graph.to_pdag())
     if hasattr(graph, "is_directed"):
         return PDAG.from_networkx(graph)  # type: ignore[arg-type]
     raise GraphError(
@@ -384,7 +326,8 @@ def neighbour_sets(n: int, edges: list[tuple[int, int]]) -> list[frozenset[int]]
     return parent_sets(n, edges + [(b, a) for a, b in edges])
 
 
-def _pairs(edges: Iterable[Sequence[Node]]) -> list[Edge]:
+def edge_pairs(edges: Iterable[Sequence[Node]]) -> list[Edge]:
+    """The edges as tuples. Anything but a pair of different nodes is refused."""
     if isinstance(edges, str) or not isinstance(edges, Iterable):
         raise GraphError(f"Edges must be a list of pairs, such as [('a', 'b')], not {edges!r}.")
     pairs = []
