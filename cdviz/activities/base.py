@@ -1,0 +1,143 @@
+"""What every activity shares: a history of immutable states, frames to play, and a message."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from cdviz.activities.view import Message, Tone, View
+from cdviz.drawing.scene import Scene
+from cdviz.errors import CdvizError
+from cdviz.graphs.names import Node
+
+State = TypeVar("State")
+
+
+class Activity(ABC, Generic[State]):
+    """Something to play with, with no UI: moves come in, and a `View` goes out.
+
+    A move is a method that calls `advance` with the next state, or raises a `CdvizError`, which a
+    widget shows as a sentence. A state may be told in several frames. It is complete before its
+    first frame is shown, so a move made during an animation loses nothing.
+    """
+
+    title = ""
+    has_player = False
+    """Whether to show play, pause, step and speed controls for the frames."""
+
+    def __init__(self, start: State, message: str = "") -> None:
+        self._history = [(start, Message(message))]
+        self._said: Message | None = None
+        self.frame = 0
+        self.playing = False
+        self.guest: Activity[Any] | None = None
+        self.on_change: Callable[[], None] = lambda: None
+
+    @abstractmethod
+    def view(self) -> View:
+        """What to show for the current state and frame. It changes nothing."""
+
+    def click_node(self, node: Node) -> None:
+        raise CdvizError("Clicking a node does nothing here. The line above says what to do.")
+
+    def click_edge(self, a: Node, b: Node) -> None:
+        """An arrow comes tail first."""
+        raise CdvizError("Clicking an edge does nothing here. The line above says what to do.")
+
+    def drag_node(self, node: Node, x: float, y: float) -> None:
+        raise CdvizError("Nodes cannot be moved here.")
+
+    @property
+    def frame_count(self) -> int:
+        """How many frames tell the current state."""
+        return 1
+
+    @property
+    def state(self) -> State:
+        return self._history[-1][0]
+
+    @property
+    def scene(self) -> Scene | None:
+        """The picture on show."""
+        return self.view().scene
+
+    @property
+    def message(self) -> str:
+        """The sentence on show."""
+        return self.message_for(self.view()).text
+
+    def message_for(self, view: View) -> Message:
+        return self._said or view.message or self._history[-1][1]
+
+    @property
+    def at_last_frame(self) -> bool:
+        return self.frame >= self.frame_count - 1
+
+    @property
+    def can_undo(self) -> bool:
+        return len(self._history) > 1
+
+    def advance(
+        self, state: State, message: str = "", tone: Tone = "info", *, play: bool = False
+    ) -> None:
+        """Make ``state`` current, from its first frame, as one step to undo."""
+        self._history.append((state, Message(message, tone)))
+        self._show(0, play)
+
+    def amend(self, state: State, message: str = "", tone: Tone = "info") -> None:
+        """Replace the current state without a step to undo, as for a menu's selection."""
+        self._history[-1] = (state, Message(message, tone))
+        self._show(self.frame)
+
+    def restart(self, state: State, message: str = "") -> None:
+        """Begin a new history, as for a new puzzle."""
+        self._history = [(state, Message(message))]
+        self._show(0)
+
+    def say(self, text: str, tone: Tone = "info") -> None:
+        """Show a sentence until the next change, and pause so that it can be read."""
+        self._said, self.playing = Message(text, tone), False
+        self.on_change()
+
+    def undo(self) -> None:
+        """Take back the last move."""
+        if not self.can_undo:
+            return self.say("There is nothing to undo.")
+        self._history.pop()
+        return self._show(self.frame_count - 1 if self.can_undo else 0)
+
+    def reset(self) -> None:
+        """Go back to the start."""
+        del self._history[1:]
+        self._show(0)
+
+    def step(self, by: int = 1) -> None:
+        """Pause, and move by some frames, forwards or back."""
+        self._show(self.frame + by)
+
+    def skip(self) -> None:
+        """Go to the last frame."""
+        self._show(self.frame_count - 1)
+
+    def play(self) -> None:
+        """Play from this frame, or from the first if this is the last."""
+        self._show(0 if self.at_last_frame else self.frame, play=True)
+
+    def pause(self) -> None:
+        self._show(self.frame)
+
+    def tick(self) -> None:
+        """The clock's move: the next frame, still playing."""
+        self._show(self.frame + 1, play=True)
+
+    def hand_over(self, guest: Activity[Any] | None) -> None:
+        """Show another activity in this one's place, with a button that leads back."""
+        self.guest = guest
+        self.on_change()
+
+    def _show(self, frame: int, play: bool = False) -> None:
+        self.frame = max(0, min(frame, self.frame_count - 1))
+        self.playing = play and not self.at_last_frame
+        self._said = None
+        self.on_change()

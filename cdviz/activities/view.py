@@ -1,0 +1,162 @@
+"""What an activity shows, as plain values: a scene, sentences, panels and controls.
+
+All text is plain, and is shown as typed. Only ``Picture.image`` may hold markup: our own SVG.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from cdviz.drawing.scene import Scene
+
+Tone: TypeAlias = Literal["info", "right", "wrong"]
+
+
+@dataclass(frozen=True)
+class Message:
+    """The sentence about the last change. A line break starts a paragraph."""
+
+    text: str = ""
+    tone: Tone = "info"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A scene, or the SVG of a plot. ``width`` is the most pixels that it may take."""
+
+    image: Scene | str
+    caption: str = ""
+    width: int | None = None
+    state: Literal["plain", "marked", "struck"] = "plain"
+
+
+@dataclass(frozen=True)
+class Gallery:
+    """Pictures side by side, in as many rows as they need."""
+
+    title: str
+    pictures: Sequence[Picture]
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of cells. The row numbers in ``marked`` stand out."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    marked: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Note:
+    """Text under a small heading. A line break starts a paragraph; ``code`` keeps the spacing."""
+
+    title: str
+    text: str
+    code: bool = False
+
+
+@dataclass(frozen=True)
+class Download:
+    """A link that saves ``content`` as a file."""
+
+    label: str
+    filename: str
+    content: str
+
+
+Panel: TypeAlias = Picture | Gallery | Table | Note | Download
+
+
+@dataclass(frozen=True)
+class Control:
+    """A labelled input. It keeps its place and focus while ``key``, or else its label, stays."""
+
+    label: str
+    action: Callable[..., object]
+    _: KW_ONLY
+    enabled: bool = True
+    tooltip: str = ""
+    key: str = ""
+
+
+@dataclass(frozen=True)
+class Button(Control):
+    """Calls ``action()``. ``icon`` is a Font Awesome name."""
+
+    primary: bool = False
+    icon: str = ""
+
+
+@dataclass(frozen=True)
+class Toggle(Control):
+    """A tick box, whose label may be long. Calls ``action(ticked)``."""
+
+    value: bool = False
+
+
+@dataclass(frozen=True)
+class Choice(Control):
+    """One of ``options``, given as (text, value). Calls ``action(value)``."""
+
+    options: Sequence[tuple[str, Any]] = ()
+    value: Any = None
+    look: Literal["menu", "buttons", "list", "slider"] = "menu"
+
+
+@dataclass(frozen=True)
+class Slider(Control):
+    """A number in a range. Calls ``action(number)`` on release."""
+
+    value: float = 0
+    low: float = 0
+    high: float = 1
+    step: float = 0.05
+
+
+@dataclass(frozen=True)
+class Entry(Control):
+    """A text box. Calls ``action(text)`` on Enter, or when the focus leaves it."""
+
+    value: str = ""
+    placeholder: str = ""
+    lines: int = 1
+    width: int = 130
+
+
+@dataclass(frozen=True)
+class Upload(Control):
+    """A file from the user's computer. Calls ``action(name, content as bytes)``."""
+
+
+Rows: TypeAlias = Sequence[Sequence[Control]]
+
+
+@dataclass(frozen=True)
+class View:
+    """One moment of an activity.
+
+    The left column holds ``main``, the clickable ``scene``, its ``legend`` and the ``controls``.
+    The right column, about 270 px wide, holds the message, ``side_controls`` and ``side``.
+    ``below`` spans both. A legend's keys are "node:STYLE", "edge:STYLE" or "edge:STYLE:MARK:MARK".
+
+    ``node_action`` and ``edge_action`` name what a click does, such as "Intervene". They switch
+    clicks on, and add the menus that do the same from the keyboard.
+    """
+
+    prompt: str
+    scene: Scene | None = None
+    _: KW_ONLY
+    stats: Mapping[str, object] = field(default_factory=dict)
+    legend: Mapping[str, str] = field(default_factory=dict)
+    message: Message | None = None
+    """Shown unless the activity has said something since the frame last changed."""
+    main: Sequence[Panel] = ()
+    side: Sequence[Panel] = ()
+    below: Sequence[Panel] = ()
+    controls: Rows = ()
+    side_controls: Rows = ()
+    node_action: str = ""
+    edge_action: str = ""
+    draggable: bool = False

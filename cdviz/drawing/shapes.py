@@ -1,0 +1,150 @@
+"""A scene as plain shapes, so that every file format draws the same geometry."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from cdviz.drawing import palette
+from cdviz.drawing.scene import (
+    NODE_HEIGHT,
+    Point,
+    Scene,
+    SceneEdge,
+    SceneNode,
+    off_middle,
+    text_width,
+)
+from cdviz.graphs.mixed import ARROW, CIRCLE
+
+BADGE_HEIGHT = 18
+_CORNER = 8
+_CIRCLE_RADIUS = 5
+
+
+class Rectangle(NamedTuple):
+    """Centred on ``x`` and ``y``. With a large enough ``radius`` it is a circle."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    radius: float
+    fill: str
+    border: str
+    line_width: float
+    dash: str = "solid"
+    opacity: float = 1
+
+
+class Curve(NamedTuple):
+    """A quadratic Bézier curve."""
+
+    start: Point
+    control: Point
+    end: Point
+    colour: str
+    line_width: float
+    dash: str
+    opacity: float
+
+
+class Polygon(NamedTuple):
+    points: tuple[Point, ...]
+    fill: str
+    opacity: float
+
+
+class Text(NamedTuple):
+    """Centred on ``x`` and ``y``."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    opacity: float = 1
+
+
+Shape: TypeAlias = Rectangle | Curve | Polygon | Text
+
+
+def shapes_of(scene: Scene) -> Iterator[Shape]:
+    """The shapes of ``scene``, from back to front, with y growing downwards."""
+    is_round = scene.has_round_nodes
+    for edge in sorted(scene.edges, key=lambda edge: palette.EDGE_STYLES[edge.style].width):
+        yield from _edge_shapes(edge, scene.nodes[edge.a], scene.nodes[edge.b], is_round)
+    for edge in scene.edges:
+        if edge.label:
+            a, b = scene.nodes[edge.a], scene.nodes[edge.b]
+            x, y = off_middle((a.x, a.y), (b.x, b.y), edge.bend / 2)
+            yield from tag_shapes(x, y, edge.label, palette.PAPER, palette.INK)
+    for node in scene.nodes:
+        style = palette.NODE_STYLES[node.style]
+        outline = (style.fill, style.border, style.width, style.dash, style.opacity)
+        yield Rectangle(node.x, node.y, node.width, NODE_HEIGHT, _radius(node, is_round), *outline)
+        yield Text(node.x, node.y, node.label, palette.FONT_SIZE, palette.INK, style.opacity)
+        if badge := badge_of(node):
+            yield from tag_shapes(node.x + node.width / 2 - 2, node.y - NODE_HEIGHT / 2, badge)
+
+
+def badge_of(node: SceneNode) -> str:
+    return node.badge or palette.NODE_STYLES[node.style].badge
+
+
+def tag_shapes(
+    x: float, y: float, text: str, fill: str = palette.INK, ink: str = "#ffffff"
+) -> tuple[Rectangle, Text]:
+    """A few letters on a small pill: a node's badge or an edge's label."""
+    width = max(BADGE_HEIGHT, round(text_width(text, palette.SMALL_FONT_SIZE) + 9))
+    return (
+        Rectangle(x, y, width, BADGE_HEIGHT, BADGE_HEIGHT / 2, fill, palette.GREY, 1),
+        Text(x, y, text, palette.SMALL_FONT_SIZE, ink),
+    )
+
+
+def _radius(node: SceneNode, is_round: bool) -> float:
+    if palette.NODE_STYLES[node.style].square:
+        return 0
+    return NODE_HEIGHT / 2 if is_round else _CORNER
+
+
+def _edge_shapes(edge: SceneEdge, a: SceneNode, b: SceneNode, is_round: bool) -> list[Shape]:
+    style = palette.EDGE_STYLES[edge.style]
+    control = off_middle((a.x, a.y), (b.x, b.y), edge.bend)
+    marks: list[Shape] = []
+    ends = []
+    for node, mark in ((a, edge.at_a), (b, edge.at_b)):
+        angle = math.atan2(control[1] - node.y, control[0] - node.x)
+        dx, dy = math.cos(angle), math.sin(angle)
+        reach = _reach(node, dx, dy, is_round) + palette.NODE_STYLES[node.style].width / 2
+        x, y = node.x + reach * dx, node.y + reach * dy
+        length = 0.0
+        if mark == ARROW:
+            length, half = 8 + 1.8 * style.width, 3.4 + style.width
+            corners = [
+                (x + length * dx + side * half * dy, y + length * dy - side * half * dx)
+                for side in (-1, 1)
+            ]
+            marks.append(Polygon(((x, y), *corners), style.colour, style.opacity))
+            length -= 1
+        elif mark == CIRCLE:
+            length = 2 * _CIRCLE_RADIUS + 1
+            centre = (x + length / 2 * dx, y + length / 2 * dy)
+            size = (2 * _CIRCLE_RADIUS, 2 * _CIRCLE_RADIUS, _CIRCLE_RADIUS)
+            marks.append(Rectangle(*centre, *size, palette.PAPER, style.colour, 2))
+        ends.append((x + length * dx, y + length * dy))
+    if not edge.bend:
+        control = off_middle(ends[0], ends[1], 0)
+    line = Curve(ends[0], control, ends[1], style.colour, style.width, style.dash, style.opacity)
+    return [line, *marks]
+
+
+def _reach(node: SceneNode, dx: float, dy: float, is_round: bool) -> float:
+    """The distance from a node's centre to its outline, along a unit vector."""
+    dx, dy, radius = abs(dx), abs(dy), _radius(node, is_round)
+    reach = 1 / max(dx / (node.width / 2), dy / (NODE_HEIGHT / 2))
+    corner_x, corner_y = node.width / 2 - radius, NODE_HEIGHT / 2 - radius
+    if reach * dx <= corner_x or reach * dy <= corner_y:
+        return reach
+    along = corner_x * dx + corner_y * dy
+    return along + math.sqrt(max(0, along**2 - corner_x**2 - corner_y**2 + radius**2))
