@@ -1,0 +1,126 @@
+"""Rows of ipywidgets that follow an activity's controls, keeping their focus between views."""
+
+from collections.abc import Callable
+from typing import Any
+
+import ipywidgets
+
+from cdviz.activities.view import Button, Choice, Control, Entry, Rows, Slider, Toggle, Upload
+from cdviz.widgets.closing import close_all
+
+_CHOICES = {
+    "menu": ipywidgets.Dropdown,
+    "buttons": ipywidgets.ToggleButtons,
+    "list": ipywidgets.RadioButtons,
+    "slider": ipywidgets.SelectionSlider,
+}
+
+
+class ControlRows(ipywidgets.VBox):  # type: ignore[misc]
+    """``perform(action, *arguments)`` is called when the user operates a control."""
+
+    def __init__(self, perform: Callable[..., None]) -> None:
+        super().__init__(_dom_classes=["cdviz-controls"])
+        self._perform = perform
+        self._controls: dict[tuple[object, ...], Control] = {}
+        self._widgets: dict[tuple[object, ...], Any] = {}
+        self._showing = False
+
+    def show(self, rows: Rows) -> None:
+        self._controls = {}
+        self._showing = True
+        try:
+            filled = [tuple(map(self._widget_for, row)) for row in rows if row]
+        finally:
+            self._showing = False
+        boxes = list(self.children)
+        for box, widgets in zip(boxes, filled, strict=False):
+            box.children = widgets
+        boxes += [ipywidgets.Box(row, _dom_classes=["cdviz-row"]) for row in filled[len(boxes) :]]
+        self.children = boxes[: len(filled)]
+        for box in boxes[len(filled) :]:
+            box.children = ()
+            close_all(box)
+        close_all(*(self._widgets.pop(key) for key in self._widgets.keys() - self._controls.keys()))
+
+    def _widget_for(self, control: Control) -> Any:
+        kind, traits = _specification(control)
+        key: tuple[object, ...] = (kind, control.key or control.label)
+        while key in self._controls:
+            key = (*key, "again")
+        self._controls[key] = control
+        if key in self._widgets:
+            _assign(self._widgets[key], traits)
+            return self._widgets[key]
+        widget = self._widgets[key] = kind(**traits)
+        if isinstance(control, Button):
+            widget.on_click(lambda _: self._operated(key))
+        else:
+            widget.observe(lambda _: self._operated(key), "index" if "index" in traits else "value")
+        return widget
+
+    def _operated(self, key: tuple[object, ...]) -> None:
+        if self._showing or key not in self._controls:
+            return
+        control, widget = self._controls[key], self._widgets[key]
+        match control:
+            case Button():
+                self._perform(control.action)
+            case Choice() if widget.index is not None:
+                self._perform(control.action, control.options[widget.index][1])
+            case Upload() if widget.value:
+                file, widget.value = widget.value[0], ()
+                self._perform(control.action, file["name"], bytes(file["content"]))
+            case Toggle() | Slider() | Entry():
+                self._perform(control.action, widget.value)
+
+
+def _assign(widget: Any, traits: dict[str, Any]) -> None:
+    changed = [name for name, value in traits.items() if getattr(widget, name) != value]
+    if "options" in changed:
+        changed.append("index")  # new options reset it
+    if "min" in changed or "max" in changed:
+        widget.min, widget.max = min(widget.min, traits["min"]), max(widget.max, traits["max"])
+    for name in changed:
+        if name != "layout":
+            setattr(widget, name, traits[name])
+
+
+def _specification(control: Control) -> tuple[Any, dict[str, Any]]:
+    traits: dict[str, Any] = {
+        "description": control.label,
+        "disabled": not control.enabled,
+        "tooltip": control.tooltip or None,
+    }
+    match control:
+        case Button():
+            style = "primary" if control.primary else ""
+            return ipywidgets.Button, traits | {"icon": control.icon, "button_style": style}
+        case Toggle():
+            return ipywidgets.Checkbox, traits | {"value": control.value, "indent": False}
+        case Choice():
+            values = [value for _, value in control.options]
+            index = values.index(control.value) if control.value in values else None
+            # Options are known by their number, since two may read alike.
+            traits["options"] = tuple((text, i) for i, (text, _) in enumerate(control.options))
+            if control.look == "slider":
+                traits["continuous_update"], index = False, index or 0
+            return _CHOICES[control.look], traits | {"index": index}
+        case Slider():
+            is_whole = all(isinstance(x, int) for x in (control.low, control.high, control.step))
+            traits |= {"min": control.low, "max": control.high, "step": control.step}
+            traits |= {"value": control.value, "continuous_update": False}
+            return ipywidgets.IntSlider if is_whole else ipywidgets.FloatSlider, traits
+        case Entry():
+            traits |= {"value": control.value, "placeholder": control.placeholder}
+            traits["continuous_update"] = False
+            if control.lines > 1:
+                return ipywidgets.Textarea, traits | {"rows": control.lines}
+            return ipywidgets.Text, traits | {
+                "layout": {"grid_template_columns": _columns(control)}
+            }
+    return ipywidgets.FileUpload, traits
+
+
+def _columns(entry: Entry) -> str:
+    return f"auto {entry.width}px"

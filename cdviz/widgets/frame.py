@@ -1,0 +1,160 @@
+"""The one widget that draws any activity."""
+
+import asyncio
+from collections.abc import Callable
+from importlib.resources import files
+from typing import Any
+
+import ipywidgets
+
+from cdviz.activities.base import Activity
+from cdviz.activities.view import Button, Note, View
+from cdviz.drawing.scene import Scene
+from cdviz.drawing.svg import scene_svg
+from cdviz.errors import CdvizError
+from cdviz.graphs.names import Node
+from cdviz.widgets.canvas import Canvas
+from cdviz.widgets.closing import close_all
+from cdviz.widgets.controls import ControlRows
+from cdviz.widgets.panels import header_html, legend_html, message_html, panels_html
+from cdviz.widgets.toolbar import Toolbar
+
+_STYLE = f"<style>{files(__package__).joinpath('style.css').read_text('utf-8')}</style>"
+_ZOOM_STEP = 1.4
+_MOST_MAGNIFICATION = 5
+
+
+class ActivityWidget(ipywidgets.VBox):  # type: ignore[misc]
+    """Draws an activity, and passes on the user's moves.
+
+    The activity's attributes and moves are also the widget's, so ``widget.undo()`` repaints it and
+    ``widget.scene`` is the picture on show.
+    """
+
+    def __init__(self, activity: Activity[Any]) -> None:
+        self.activity = activity
+        view = activity.view()  # before any widget exists, so that a refusal leaves none behind
+        self._toolbar = Toolbar()
+        self._timer: asyncio.TimerHandle | None = None
+        self._performing = False
+        self._canvas = Canvas(self._node_clicked, self._edge_clicked, self._node_dragged)
+        self._rows = {name: ControlRows(self._perform) for name in ("zoom", "main", "side")}
+        self._html = html = {
+            name: ipywidgets.HTML(_dom_classes=["cdviz-html", f"cdviz-{name}-part"])
+            for name in ("style", "header", "main", "legend", "message", "side", "below")
+        }
+        html["style"].value = _STYLE
+        self._rows["zoom"].add_class("cdviz-zoom")
+        self._stage = _box("stage", _box("scroller", self._canvas), self._rows["zoom"])
+        self._left = _box("left", html["main"], self._stage, html["legend"], self._rows["main"])
+        right = _box("right", html["message"], self._rows["side"], html["side"])
+        parts = [html["style"], html["header"], _box("columns", self._left, right), html["below"]]
+        super().__init__(parts, _dom_classes=["cdviz"])
+        self._paint(view)
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "activity":
+            raise AttributeError(name)
+        return getattr(self.activity, name)
+
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *(name for name in dir(self.activity) if name[0] != "_")]
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
+        bundle = dict(super()._repr_mimebundle_(**options))
+        if (scene := self._shown.scene) and not scene.note:
+            bundle["image/svg+xml"] = scene_svg(scene)
+        return bundle
+
+    def close(self) -> None:
+        """Stop any animation, and free this widget and all its parts."""
+        if "_left" in vars(self) and self.comm is not None:
+            self._stop_clock()
+            self.activity.on_change = self._shown.on_change = lambda: None
+            super().close()
+            close_all(self.layout, *self.children)
+
+    @property
+    def _shown(self) -> Activity[Any]:
+        return self.activity.guest or self.activity
+
+    def _perform(self, action: Callable[..., object], *arguments: object) -> None:
+        """Make one of the user's moves, and paint once. A refusal becomes a sentence."""
+        self._performing = True
+        try:
+            action(*arguments)
+        except CdvizError as refusal:
+            self._shown.say(str(refusal), "wrong")
+        finally:
+            self._performing = False
+        self._paint(self._shown.view())
+
+    def _changed(self) -> None:
+        if not self._performing:
+            self._paint(self._shown.view())
+
+    def _node_clicked(self, node: Node) -> None:
+        self._perform(self._shown.click_node, node)
+
+    def _edge_clicked(self, a: Node, b: Node) -> None:
+        self._perform(self._shown.click_edge, a, b)
+
+    def _node_dragged(self, node: Node, x: float, y: float) -> None:
+        self._perform(self._shown.drag_node, node, x, y)
+
+    def _paint(self, view: View) -> None:
+        shown, html, scene = self._shown, self._html, view.scene or Scene()
+        self.activity.on_change = shown.on_change = self._changed
+        is_drawn = view.scene is not None and not scene.note
+        # The canvas goes first, because it is where the learner is looking.
+        width = self._canvas.show(scene, view.draggable) if is_drawn else 0
+        self._stage.layout.display = None if is_drawn else "none"
+        self._left.layout.flex = f"3 1 {max(width, 480)}px"
+        message = shown.message_for(view)
+        html["message"].value = message_html(message)
+        html["header"].value = header_html(shown.title, view.stats, view.prompt)
+        html["main"].value = panels_html([*view.main, *[Note("", scene.note)] * bool(scene.note)])
+        html["legend"].value = legend_html(view.legend)
+        html["side"].value = panels_html(view.side)
+        html["below"].value = panels_html(view.below)
+        self._rows["main"].show(self._toolbar.rows(self.activity, view))
+        self._rows["side"].show(view.side_controls)
+        self._rows["zoom"].show([self._zoom_buttons()] * is_drawn)
+        self._stop_clock()
+        if shown.playing:
+            self._start_clock(self._toolbar.seconds_to_read(message.text))
+
+    def _zoom_buttons(self) -> list[Button]:
+        def zoom_to(magnification: float) -> Callable[[], None]:
+            return lambda: setattr(self._canvas, "magnification", magnification)
+
+        now = self._canvas.magnification
+        closer = zoom_to(min(now * _ZOOM_STEP, _MOST_MAGNIFICATION))
+        return [
+            Button("Zoom", closer, icon="search-plus", tooltip="Enlarge the graph"),
+            *[Button("Fit", zoom_to(1), tooltip="Show the whole graph")] * (now > 1),
+        ]
+
+    def _start_clock(self, seconds: float) -> None:
+        """The kernel's event loop drives the frames. A script has none, and steps by hand."""
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            return
+        self._timer = loop.call_later(seconds, self._tick, self._shown, self._shown.frame)
+
+    def _tick(self, activity: Activity[Any], frame: int) -> None:
+        if activity is self._shown and activity.playing and activity.frame == frame:
+            self._perform(activity.tick)
+
+    def _stop_clock(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = None
+
+
+def _box(name: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
+    return ipywidgets.Box(children, _dom_classes=[f"cdviz-{name}"])

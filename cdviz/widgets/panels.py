@@ -1,0 +1,101 @@
+"""The parts of a view as HTML. Every text is escaped here."""
+
+from base64 import b64encode
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from html import escape
+
+from cdviz.activities.view import Download, Gallery, Message, Note, Panel, Picture, Table
+from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
+from cdviz.drawing.shapes import shapes_of
+from cdviz.drawing.svg import scene_svg, shapes_svg
+from cdviz.graphs.mixed import ARROW, TAIL
+
+_SIGNS = {"info": "", "right": "✓ ", "wrong": "✗ "}
+
+
+def header_html(title: str, stats: Mapping[str, object], prompt: str) -> str:
+    figures = "".join(
+        f'<span class="cdviz-stat"><b>{_text(value)}</b> {escape(name)}</span> '
+        for name, value in stats.items()
+    )
+    return (
+        f'<div class="cdviz-head"><span class="cdviz-title">{escape(title)}</span> {figures}</div>'
+        f'<div class="cdviz-prompt">{_paragraphs(prompt)}</div>'
+    )
+
+
+def message_html(message: Message) -> str:
+    if not message.text:
+        return ""
+    body = _paragraphs(_SIGNS[message.tone] + message.text)
+    return f'<div class="cdviz-message cdviz-tone-{message.tone}" role="status">{body}</div>'
+
+
+def legend_html(legend: Mapping[str, str]) -> str:
+    entries = "".join(f"<span>{_swatch(key)}{escape(text)}</span> " for key, text in legend.items())
+    return f'<div class="cdviz-legend">{entries}</div>' if legend else ""
+
+
+def panels_html(panels: Iterable[Panel]) -> str:
+    return "".join(f'<div class="cdviz-panel">{_panel(panel)}</div>' for panel in panels)
+
+
+def _panel(panel: Panel) -> str:
+    match panel:
+        case Picture():
+            return _figure(panel)
+        case Gallery(title, pictures):
+            figures = "".join(map(_figure, pictures))
+            return f'{_heading(title)}<div class="cdviz-gallery">{figures}</div>'
+        case Table(title, header, rows, marked):
+            head = "".join(f"<th>{_text(cell)}</th>" for cell in header)
+            body = "".join(
+                ('<tr class="cdviz-marked">' if i in marked else "<tr>")
+                + "".join(f"<td>{_text(cell)}</td>" for cell in row)
+                + "</tr>"
+                for i, row in enumerate(rows)
+            )
+            table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+            return f'{_heading(title)}<div class="cdviz-table">{table}</div>'
+        case Note(title, text, code):
+            return _heading(title) + (f"<pre>{escape(text)}</pre>" if code else _paragraphs(text))
+        case Download(label, filename, content):
+            address = f"data:application/octet-stream;base64,{b64encode(content.encode()).decode()}"
+            return f'<a download="{escape(filename)}" href="{address}">{escape(label)}</a>'
+
+
+@lru_cache(maxsize=128)
+def _figure(picture: Picture) -> str:
+    image = picture.image
+    if isinstance(image, Scene):
+        image = _paragraphs(image.note) if image.note else scene_svg(image)
+    limit = f' style="max-width:min(100%,{picture.width:d}px)"' if picture.width else ""
+    caption = f"<figcaption>{escape(picture.caption)}</figcaption>" if picture.caption else ""
+    return f'<figure class="cdviz-{picture.state}"{limit}><div>{image}</div>{caption}</figure>'
+
+
+@lru_cache
+def _swatch(key: str) -> str:
+    kind, style, *marks = key.split(":")
+    node = SceneNode(0, "", 0, 0, NODE_HEIGHT, style if kind == "node" else "plain")
+    if kind == "node":
+        return shapes_svg(shapes_of(Scene((node,))), (-21, -27, 48, 48), 0.45)
+    at_a, at_b = marks or (TAIL, TAIL if style in ("line", "ghost", "faded") else ARROW)
+    scene = Scene((node, node._replace(x=78)), (SceneEdge(0, 1, at_a, at_b, style),))
+    edge_alone = list(shapes_of(scene))[:-4]
+    return shapes_svg(edge_alone, (16, -10, 46, 20), 0.75)
+
+
+def _heading(title: str) -> str:
+    return f'<div class="cdviz-heading">{escape(title)}</div>' if title else ""
+
+
+def _paragraphs(text: str) -> str:
+    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:.2f}".replace("-", "−")
+    return f"{value:,}" if type(value) is int else escape(str(value))
