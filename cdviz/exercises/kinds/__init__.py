@@ -1,0 +1,87 @@
+"""Every kind of exercise. A `Kind` in any module of this folder is found, with no list to edit."""
+
+from difflib import get_close_matches
+from importlib import import_module
+from numbers import Integral
+from pkgutil import iter_modules
+from random import Random
+
+from cdviz.drawing.scene import too_large_to_draw
+from cdviz.errors import CdvizError, LimitError, listing
+from cdviz.exercises.authoring import Kind
+from cdviz.exercises.question import Question
+from cdviz.graphs.graph import PDAG, as_dag
+
+DIFFICULTIES = {1: "easy", 2: "medium", 3: "hard"}
+_MOST_DRAWS = 5000
+_MOST_DRAWS_ON_OWN_GRAPH = 50
+_MOST_OWN_NODES = 40
+
+_found = [
+    value
+    for module in iter_modules(__path__)
+    for value in vars(import_module(f"{__name__}.{module.name}")).values()
+    if isinstance(value, Kind)
+]
+_BY_NAME = {kind.name: kind for kind in sorted(_found, key=lambda kind: kind.lesson)}
+KINDS = tuple(_BY_NAME)
+"""The name of every kind, in the order of the lessons."""
+
+
+def kind_named(name: str) -> Kind:
+    """The kind with this name, which knows its lesson and title.
+
+    >>> kind_named("v-structures").title
+    'Find the v-structures'
+    """
+    if name in KINDS:
+        return _BY_NAME[name]
+    close = get_close_matches(str(name).lower(), KINDS)
+    advice = f"Did you mean {listing(map(repr, close), 'or')}? " if close else ""
+    raise CdvizError(f"No kind of exercise is named {name!r}. {advice}See cd.exercises.KINDS.")
+
+
+def generate(
+    kind: str, seed: int = 0, difficulty: int | str = 1, *, graph: PDAG | None = None
+) -> Question:
+    """The exercise of this kind for a seed, the same in every process. Takes milliseconds.
+
+    ``difficulty`` is 1, 2 or 3, or "easy", "medium" or "hard". Many kinds can also be asked about
+    your own ``graph``, a DAG of at most 40 nodes.
+
+    >>> exercise = generate("v-structures", graph=PDAG([("a", "b"), ("c", "b"), ("b", "d")]))
+    >>> sorted(exercise.solution)
+    [('a', 'b'), ('c', 'b')]
+    >>> exercise.check({("a", "b"), ("c", "b"), ("b", "d")}).text
+    'b → d is in no v-structure: it is the only arrow into d.'
+    """
+    found, level = kind_named(kind), difficulty_level(difficulty)
+    if not isinstance(seed, Integral):
+        raise CdvizError(f"A seed is a whole number, not {seed!r}.")
+    rng = Random(f"{kind}/{int(seed)}/{level}")
+    if graph is None:
+        draws = (found.make(rng, level) for _ in range(_MOST_DRAWS))
+    else:
+        dag, pose = as_dag(graph), found.pose
+        if pose is None:
+            able = ", ".join(name for name in KINDS if _BY_NAME[name].pose)
+            raise CdvizError(f"{kind!r} draws its own graphs. These kinds can use yours: {able}.")
+        if len(dag.nodes) > _MOST_OWN_NODES or too_large_to_draw(dag):
+            raise LimitError(
+                f"An exercise holds at most {_MOST_OWN_NODES} nodes, and this graph has "
+                f"{len(dag.nodes):,}. Choose a part with .subgraph(nodes)."
+            )
+        draws = (pose(dag, rng) for _ in range(_MOST_DRAWS_ON_OWN_GRAPH))
+    if question := next(filter(None, draws), None):
+        return question
+    raise CdvizError(f"This graph leaves nothing to ask in an exercise of the kind {kind!r}.")
+
+
+def difficulty_level(difficulty: int | str) -> int:
+    """1, 2 or 3, from the number or its name."""
+    for level, name in DIFFICULTIES.items():
+        if str(difficulty).lower() in (str(level), name):
+            return level
+    raise CdvizError(
+        f"The difficulty is 1, 2 or 3 ({listing(DIFFICULTIES.values(), 'or')}), not {difficulty!r}."
+    )

@@ -1,0 +1,120 @@
+"""A learner's attempts, kept in one file that only ever grows.
+
+Each attempt is one line of JSON that carries the format's version. As nothing is ever rewritten,
+a crash can spoil no more than the line being added, and damage to one line costs no other.
+"""
+
+import json
+import os
+from collections import defaultdict
+from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, datetime
+from pathlib import Path
+
+from filelock import FileLock
+
+from cdviz.errors import listing
+
+FILE_NAME = "cdviz-progress.jsonl"
+VERSION = 1
+_SECONDS_TO_WAIT_FOR_LOCK = 3
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One answer to one exercise. It is ``helped`` if feedback, a hint or the solution came first.
+
+    >>> Attempt("v-structures", seed=3, difficulty=1, correct=True).unaided
+    True
+    """
+
+    kind: str
+    seed: int
+    difficulty: int
+    correct: bool
+    helped: bool = False
+    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat(timespec="seconds"))
+
+    @property
+    def unaided(self) -> bool:
+        """Whether it was right with no help."""
+        return self.correct and not self.helped
+
+
+# Attempts that a read-only folder refused, shared so that every widget of a kernel sees them.
+_unsaved: defaultdict[Path, list[Attempt]] = defaultdict(list)
+
+
+class ProgressFile:
+    """The attempts made in a folder, by default the notebook's own.
+
+    Reading costs one pass over the file and never creates or changes it. After each read or
+    write, ``problems`` holds a sentence for each thing that went wrong.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ProgressFile(folder).record(Attempt("class-size", 0, 1, correct=True))
+    ...     [attempt.kind for attempt in ProgressFile(folder).attempts()]
+    ['class-size']
+    """
+
+    def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
+        self.path = Path(folder).resolve() / FILE_NAME
+        self._read_problems: list[str] = []
+        self._write_problem = "it could not be written"
+
+    @property
+    def problems(self) -> tuple[str, ...]:
+        """What the learner should know about the file."""
+        if not _unsaved[self.path]:
+            return tuple(self._read_problems)
+        return (
+            *self._read_problems,
+            f"Your progress is not being saved to {FILE_NAME}: {self._write_problem}. "
+            "You can still practise, and it is remembered until the kernel stops.",
+        )
+
+    def attempts(self) -> list[Attempt]:
+        """Every attempt, oldest first, including those of other open notebooks."""
+        self._read_problems = []
+        try:
+            text = self.path.read_text(encoding="utf-8-sig", errors="replace")
+        except FileNotFoundError:
+            text = ""
+        except OSError as error:
+            self._read_problems.append(f"{FILE_NAME} cannot be read: {error.strerror}.")
+            text = ""
+        lines = enumerate(text.split("\n"), start=1)
+        parsed = {number: _parse(line) for number, line in lines if line.strip()}
+        if bad := [number for number, attempt in parsed.items() if attempt is None]:
+            self._read_problems.append(
+                f"{FILE_NAME} is damaged, or from a newer cdviz, at line {listing(bad)}. The file "
+                "is kept as it is, and every other line still counts."
+            )
+        return [*filter(None, parsed.values()), *_unsaved[self.path]]
+
+    def record(self, attempt: Attempt) -> None:
+        """Add an attempt. If the folder refuses it, it is held and tried again with the next."""
+        waiting = _unsaved[self.path]
+        waiting.append(attempt)
+        text = "".join(json.dumps({"version": VERSION, **asdict(a)}) + "\n" for a in waiting)
+        # Appending is not atomic on Windows or on the network disks that JupyterHub often uses.
+        lock = FileLock(self.path.with_name(f".{FILE_NAME}.lock"), _SECONDS_TO_WAIT_FOR_LOCK)
+        try:
+            with lock, self.path.open("a+b") as file:
+                file.seek(max(file.tell() - 1, 0))
+                was_cut_short = file.read(1) not in (b"", b"\n")
+                file.write(b"\n" * was_cut_short + text.encode())
+        except OSError as error:
+            self._write_problem = (error.strerror or "another notebook is holding it").lower()
+        else:
+            waiting.clear()
+
+
+def _parse(line: str) -> Attempt | None:
+    try:
+        entry = json.loads(line)
+        is_sound = all(type(entry[f.name]) is f.type for f in fields(Attempt))
+        return Attempt(**entry) if is_sound and entry.pop("version") == VERSION else None
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return None
