@@ -1,0 +1,15 @@
+"""Linear Gaussian models, tables of data, and tests of independence."""
+
+from cdviz.sem.data import DataMatrix, as_matrix
+from cdviz.sem.independence import FisherZ, TestResult, fisher_z, partial_correlation
+from cdviz.sem.model import LinearModel
+
+__all__ = [
+    "DataMatrix",
+    "FisherZ",
+    "LinearModel",
+    "TestResult",
+    "as_matrix",
+    "fisher_z",
+    "partial_correlation",
+]

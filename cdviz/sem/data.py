@@ -1,0 +1,200 @@
+"""The one check that turns a user's table into names and a matrix of floats."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cdviz.errors import DataError, listing
+from cdviz.graphs.names import Node
+
+Floats: TypeAlias = NDArray[np.float64]
+
+FEWEST_ROWS = 4
+NO_VARIANCE_LEFT = 1e-12
+"""The share of a column's variance below which other columns are taken to determine it."""
+
+
+@dataclass(frozen=True, eq=False)
+class DataMatrix:
+    """Named columns of finite numbers, one row per sample. `as_matrix` makes and checks one."""
+
+    names: tuple[Node, ...]
+    values: Floats
+
+    @property
+    def rows(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def index(self) -> Mapping[Node, int]:
+        return {name: i for i, name in enumerate(self.names)}
+
+    def id_of(self, name: Node) -> int:
+        """The position of a column. An unknown name is refused."""
+        try:
+            return self.index[name]
+        except (KeyError, TypeError):
+            raise _no_such_columns("The data", [name], self.names) from None
+
+    def column(self, name: Node) -> Floats:
+        return self.values[:, self.id_of(name)]
+
+    @cached_property
+    def correlation(self) -> Floats:
+        """The correlations of the columns, whatever their units."""
+        scaled = self.values / np.abs(self.values).max(axis=0)  # so that squares cannot overflow
+        scaled -= scaled.mean(axis=0)
+        return correlation_of(scaled.T @ scaled)
+
+    def refuse_collinear(self) -> None:
+        """Refuse a column that others determine. With few rows, only a pair can be told."""
+        if self.rows > len(self.names) + 1:
+            values, vectors = np.linalg.eigh(self.correlation)
+            if values[0] < NO_VARIANCE_LEFT:
+                raise collinear([self.names[i] for i in np.flatnonzero(abs(vectors[:, 0]) > 1e-5)])
+        for pair in np.argwhere(np.triu(1 - self.correlation**2 < NO_VARIANCE_LEFT, 1)):
+            raise collinear([self.names[i] for i in pair])
+
+    def __repr__(self) -> str:
+        return f"<DataMatrix: {self.rows:,} rows of {listing(self.names)}>"
+
+
+def as_matrix(
+    data: object,
+    columns: Iterable[Node] | None = None,
+    *,
+    min_rows: int = FEWEST_ROWS,
+    what: str = "The data",
+    allow_constant: Iterable[Node] = (),
+) -> DataMatrix:
+    """Check a DataFrame, a dict of columns or a 2-D array, whose columns are named 0, 1, ...
+
+    Only ``columns`` are kept and checked, in that order. A column that is absent, repeated, text,
+    constant, or holds a missing or infinite value is refused by name, as are too few rows.
+    ``what`` starts those messages. Costs one pass over the numbers.
+
+    >>> as_matrix({"dose": [1, 2, 3, 4], "cure": [0, 1, 0, 1]})
+    <DataMatrix: 4 rows of dose and cure>
+    >>> as_matrix({"dose": [1, 2, None, 4]})
+    Traceback (most recent call last):
+    cdviz.errors.DataError: The data has missing values in column 'dose' (1 of 4 rows). Drop or \
+fill those rows first.
+    """
+    names, table = _unpacked(data, what)
+    wanted = names if columns is None else tuple(columns)
+    uses = Counter(names)
+    if absent := [name for name in wanted if name not in uses]:
+        raise _no_such_columns(what, absent, names)
+    if repeated := [name for name in dict.fromkeys(wanted) if uses[name] > 1]:
+        raise DataError(f"{what} has more than one column named {listing(map(repr, repeated))}.")
+    if not wanted:
+        raise DataError(f"{what} has no columns.")
+    if len(table) < min_rows:
+        raise DataError(
+            f"{what} has too few rows: {len(table)} of {_columns(wanted)}, where at least "
+            f"{min_rows} are needed."
+        )
+    if wanted != names:
+        place = {name: i for i, name in enumerate(names)}
+        table = table.take([place[name] for name in wanted], axis=1)
+    values = _floats(table, wanted, what)
+    _refuse_unusable(values, wanted, what, set(allow_constant))
+    return DataMatrix(wanted, values)
+
+
+def correlation_of(covariance: Floats) -> Floats:
+    """Scale a covariance matrix to a unit diagonal."""
+    spread = np.sqrt(np.diag(covariance))
+    result: Floats = np.clip(covariance / np.outer(spread, spread), -1, 1)
+    return result
+
+
+def collinear(names: Sequence[Node]) -> DataError:
+    """The refusal for columns that are linearly dependent."""
+    return DataError(
+        f"The {_columns(names)} are collinear: one is an exact linear function of the rest, so "
+        "independence cannot be tested. Drop one of them."
+    )
+
+
+def _unpacked(data: Any, what: str) -> tuple[tuple[Node, ...], Any]:
+    """The column names, and a 2-D array or a DataFrame."""
+    if isinstance(data, DataMatrix):
+        return data.names, data.values
+    if hasattr(data, "iloc") and hasattr(data, "columns"):
+        return tuple(data.columns.tolist()), data
+    expected = f"{what} must be a DataFrame or a 2-D array, with one row per sample"
+    try:
+        if isinstance(data, Mapping):
+            import pandas as pd
+
+            return tuple(data), pd.DataFrame(dict(enumerate(data.values())))
+        if np.ma.isMaskedArray(data):
+            data = data.astype(float).filled(np.nan)
+        array = np.asarray(data)
+    except (TypeError, ValueError) as error:
+        raise DataError(f"{expected}: {error}.") from None
+    if array.ndim != 2:
+        shape = f" of shape {array.shape}" if array.ndim else ""
+        raise DataError(f"{expected}, not a {type(data).__name__}{shape}.")
+    if array.dtype.kind in "US":  # one word among the rows turns every number into text
+        array = np.asarray(data, dtype=object)
+    return tuple(range(array.shape[1])), array
+
+
+def _floats(table: Any, names: Sequence[Node], what: str) -> Floats:
+    if isinstance(table, np.ndarray) and table.dtype.kind in "biuf":
+        return table.astype(float, copy=False)
+    import pandas as pd
+
+    frame = pd.DataFrame(table)
+    numeric = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
+    others = {}
+    for i, dtype in enumerate(frame.dtypes):
+        if dtype.kind not in "biuf":
+            cells = frame.iloc[:, i].dropna().astype(object)
+            if pd.api.types.infer_dtype(cells) not in numeric:
+                words = cells[pd.to_numeric(cells, errors="coerce").isna()]
+                others[names[i]] = (words if len(words) else cells).iloc[0]
+    if others:
+        example = repr(next(iter(others.values())))[:40]
+        raise DataError(
+            f"{what} has text or other non-numbers in {_columns(list(others))}, such as {example}. "
+            "Code them as numbers, or leave them out."
+        )
+    if any(not isinstance(dtype, np.dtype) or dtype.kind == "O" for dtype in frame.dtypes):
+        frame = frame.astype(object).where(frame.notna(), np.nan)
+    return frame.to_numpy(dtype=float)
+
+
+def _refuse_unusable(values: Floats, names: Sequence[Node], what: str, exempt: set[Node]) -> None:
+    if not np.isfinite(values).all():
+        missing = np.isnan(values)
+        kind, bad = ("missing", missing) if missing.any() else ("infinite", np.isinf(values))
+        where = _columns([names[i] for i in np.flatnonzero(bad.any(axis=0))])
+        raise DataError(
+            f"{what} has {kind} values in {where} ({bad.any(axis=1).sum():,} of {len(values):,} "
+            "rows). Drop or fill those rows first."
+        )
+    high, low = values.max(axis=0), values.min(axis=0)
+    flat = high - low <= 4 * np.spacing(np.abs(high))  # differing only by rounding
+    if constant := [names[i] for i in np.flatnonzero(flat) if names[i] not in exempt]:
+        raise DataError(
+            f"{what} is constant in {_columns(constant)}. What never varies says nothing about "
+            "dependence: leave it out."
+        )
+
+
+def _columns(names: Sequence[Node]) -> str:
+    return f"column{'s' if len(names) > 1 else ''} {listing(map(repr, names))}"
+
+
+def _no_such_columns(what: str, absent: Sequence[Node], names: Sequence[Node]) -> DataError:
+    return DataError(f"{what} lacks {_columns(absent)}. It has {listing(map(repr, names))}.")

@@ -1,0 +1,232 @@
+"""The linear Gaussian model: each node is a weighted sum of its parents, plus its own noise."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from numbers import Integral, Real
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+
+from cdviz.errors import CdvizError, GraphError, LimitError
+from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.names import Edge, Node
+from cdviz.sem.data import DataMatrix, Floats
+from cdviz.sem.independence import partial_correlation
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Seed: TypeAlias = int | Iterable[int] | np.random.Generator
+
+MOST_NUMBERS = 250_000_000
+"""The largest sample or covariance matrix, 2 GB."""
+
+
+class LinearModel:
+    """A structural equation model on ``dag``: v = Σ weight(p, v) × p + noise(v) (Wright 1921).
+
+    The noises are independent and Gaussian. ``weights`` (by arrow), ``noise_variances`` and
+    ``noise_means`` (by node) are each one number for all, or a mapping. Arrays follow the order
+    of ``dag.nodes``. A model never changes: an intervention returns another.
+
+    >>> model = LinearModel(DAG([("a", "b")]), weights={("a", "b"): 2})
+    >>> model.covariance().tolist()
+    [[1.0, 2.0], [2.0, 5.0]]
+    >>> model.do({"b"}).correlation("a", "b")
+    0.0
+    >>> model.sample(100, seed=0).shape
+    (100, 2)
+    """
+
+    def __init__(
+        self,
+        dag: PDAG,
+        weights: Mapping[Edge, float] | float = 1,
+        noise_variances: Mapping[Node, float] | float = 1,
+        noise_means: Mapping[Node, float] | float = 0,
+    ) -> None:
+        self.dag = dag = as_dag(dag)
+        self.weights = _numbers(weights, dag.directed, "weight", None)
+        self.noise_variances = _numbers(noise_variances, dag.nodes, "noise variance", 1)
+        self.noise_means = _numbers(noise_means, dag.nodes, "noise mean", 0)
+        for node, variance in self.noise_variances.items():
+            if variance < 0:
+                raise CdvizError(f"The noise variance of {node!r} is negative: {variance}.")
+
+    @classmethod
+    def random(
+        cls,
+        dag: PDAG,
+        *,
+        seed: Seed = 0,
+        low: float = 0.5,
+        high: float = 1.0,
+        signed: bool = True,
+        standardise: bool = False,
+    ) -> LinearModel:
+        """Weights of a size uniform between ``low`` and ``high``, and noises of variance 1.
+
+        With ``standardise``, each node is scaled to variance 1 before its children use it, so that
+        variances neither explode nor reveal the causal order (Ormaniec et al. 2025).
+        """
+        dag, rng = as_dag(dag), generator(seed)
+        weights = rng.uniform(low, high, len(dag.directed))
+        if signed:
+            weights *= rng.choice((-1, 1), len(weights))
+        model = cls(dag, dict(zip(dag.directed, weights.tolist(), strict=True)))
+        if not standardise:
+            return model
+        scales = dict(zip(dag.nodes, model._moments(standardise=True)[1].tolist(), strict=True))
+        return cls(
+            dag,
+            {(a, b): weight * scales[b] for (a, b), weight in model.weights.items()},
+            {node: scale**2 for node, scale in scales.items()},
+        )
+
+    def do(
+        self,
+        nodes: Iterable[Node],
+        mean: Mapping[Node, float] | float = 0,
+        variance: Mapping[Node, float] | float = 1,
+    ) -> LinearModel:
+        """A hard intervention: ``nodes`` lose their parents, and each is drawn at random."""
+        dag = self.dag
+        ids = dag.ids_of(nodes, "An intervention is")
+        targets = dag.nodes_at(ids)
+        cut = DAG([arc for arc in dag.directed if dag.index[arc[1]] not in ids], dag.nodes)
+        return LinearModel(
+            cut,
+            {arc: self.weights[arc] for arc in cut.directed},
+            {**self.noise_variances, **_numbers(variance, targets, "variance", 1)},
+            {**self.noise_means, **_numbers(mean, targets, "mean", 0)},
+        )
+
+    def soft(
+        self, nodes: Iterable[Node], shift: float = 2, scale: float = 1, weight_factor: float = 1
+    ) -> LinearModel:
+        """A soft intervention: ``nodes`` keep their parents, but their equations change.
+
+        ``shift`` is added to the noise, ``scale`` multiplies its standard deviation, and
+        ``weight_factor`` multiplies the weights of the arrows into them.
+        """
+        hit = set(self.dag.nodes_at(self.dag.ids_of(nodes, "An intervention is")))
+        return LinearModel(
+            self.dag,
+            {arc: w * weight_factor if arc[1] in hit else w for arc, w in self.weights.items()},
+            {v: s * scale**2 if v in hit else s for v, s in self.noise_variances.items()},
+            {v: m + shift if v in hit else m for v, m in self.noise_means.items()},
+        )
+
+    def weight_matrix(self) -> Floats:
+        """The weights, with the arrow i → j in row i and column j."""
+        matrix, index = self._square(), self.dag.index
+        for (a, b), weight in self.weights.items():
+            matrix[index[a], index[b]] = weight
+        return matrix
+
+    def mean(self) -> Floats:
+        """The exact means. Costs O(n + m)."""
+        return self._propagate(np.array(list(self.noise_means.values())))
+
+    def covariance(self) -> Floats:
+        """The exact covariance matrix. Costs O(n (n + m))."""
+        return self._moments()[0]
+
+    def correlation(self, a: Node, b: Node, given: Iterable[Node] = ()) -> float:
+        """The exact partial correlation, which is zero just when the two are independent."""
+        dag = self.dag
+        others = sorted(dag.ids_of(given, "What is given is"))
+        return partial_correlation(self.covariance(), dag.id_of(a), dag.id_of(b), others)
+
+    def draw(self, rows: int, *, seed: Seed = 0) -> DataMatrix:
+        """`sample`, without pandas. With one seed, a longer sample starts with the shorter."""
+        nodes = self.dag.nodes
+        if not isinstance(rows, Integral) or rows < 0:
+            raise CdvizError(f"The number of rows must be a whole number, not {rows!r}.")
+        _refuse_too_many(rows * len(nodes), f"{rows:,} rows of {len(nodes):,} nodes")
+        noise = generator(seed).standard_normal((rows, len(nodes)))
+        noise *= np.sqrt(list(self.noise_variances.values()))
+        noise += list(self.noise_means.values())
+        return DataMatrix(nodes, self._propagate(noise.T.copy()).T)
+
+    def sample(self, rows: int, *, seed: Seed = 0) -> pd.DataFrame:
+        """Independent draws, one column per node. Costs O(rows × (n + m))."""
+        import pandas as pd
+
+        columns = pd.Index(self.dag.nodes, tupleize_cols=False)
+        return pd.DataFrame(self.draw(rows, seed=seed).values, columns=columns)
+
+    def equation(self, node: Node) -> str:
+        """The equation of one node, as text. N(m, v) has mean m and variance v."""
+        dag = self.dag
+        terms = [f"{self.weights[p, node]:.2g} {dag.label(p)}" for p in dag.parents(node)]
+        terms.append(f"N({self.noise_means[node]:.3g}, {self.noise_variances[node]:.2g})")
+        return f"{dag.label(node)} = " + " + ".join(terms).replace("+ -", "- ")
+
+    def __repr__(self) -> str:
+        dag = self.dag
+        if not 0 < len(dag.nodes) <= 20:
+            return f"<LinearModel: {len(dag.nodes)} nodes, {len(dag.directed)} arrows>"
+        return "\n".join(self.equation(dag.nodes[v]) for v in dag.topological_ids)
+
+    def _inputs(self, v: int) -> tuple[list[int], Floats]:
+        nodes, parents = self.dag.nodes, sorted(self.dag.parent_ids[v])
+        return parents, np.array([self.weights[nodes[p], nodes[v]] for p in parents])
+
+    def _propagate(self, noise: Floats) -> Floats:
+        for v in self.dag.topological_ids:
+            parents, weights = self._inputs(v)
+            if parents:
+                noise[v] += weights @ noise[parents]
+        return noise
+
+    def _moments(self, standardise: bool = False) -> tuple[Floats, Floats]:
+        """The covariance, and the factor by which each equation was scaled."""
+        dag, covariance = self.dag, self._square()
+        scales = np.ones(len(dag.nodes))
+        for v in dag.topological_ids:
+            parents, weights = self._inputs(v)
+            row = weights @ covariance[parents]
+            variance = weights @ row[parents] + self.noise_variances[dag.nodes[v]]
+            if standardise:
+                scales[v] = variance**-0.5
+            covariance[v] = covariance[:, v] = row * scales[v]
+            covariance[v, v] = variance * scales[v] ** 2
+        return covariance, scales
+
+    def _square(self) -> Floats:
+        n = len(self.dag.nodes)
+        _refuse_too_many(n * n, f"all pairs of {n:,} nodes")
+        return np.zeros((n, n))
+
+
+def generator(seed: Seed) -> np.random.Generator:
+    """numpy's generator for a whole number or several; a generator passes through."""
+    try:
+        return np.random.default_rng(seed)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        raise CdvizError(f"A seed must be a whole number of 0 or more, not {seed!r}.") from None
+
+
+def _numbers(
+    given: Mapping[Any, float] | float, keys: Iterable[Any], what: str, default: float | None
+) -> Mapping[Any, float]:
+    table = dict.fromkeys(keys, default if isinstance(given, Mapping) else given)
+    if isinstance(given, Mapping):
+        for key in given:
+            if key not in table:
+                raise GraphError(f"A {what} is given for {key!r}, which has no place for one.")
+        table.update(given)
+    numbers = {}
+    for key, value in table.items():
+        if not isinstance(value, Real) or not math.isfinite(value):
+            raise CdvizError(f"The {what} of {key!r} must be a finite number, not {value!r}.")
+        numbers[key] = float(value)
+    return numbers
+
+
+def _refuse_too_many(count: int, what: str) -> None:
+    if count > MOST_NUMBERS:
+        raise LimitError(f"A table holds at most {MOST_NUMBERS:,} numbers, too few for {what}.")
