@@ -68,6 +68,6 @@ def as_points(places: Array) -> tuple[Point, ...]:
     return tuple((round(z.real, 1), round(z.imag, 1)) for z in places.tolist())
 
 
-def collide(offset: Array, width: Array, height: Array | float) -> Array:
+def collide(offset: Array, width: Array | float, height: Array | float) -> Array:
     """Whether two centres that are ``offset`` apart are too near both across and down."""
     return np.asarray((np.abs(offset.real) < width) & (np.abs(offset.imag) < height))

@@ -6,7 +6,7 @@ import numpy as np
 
 from cdviz.drawing.layout import faults
 from cdviz.drawing.layout.geometry import GAP, Array, Piece, collide
-from cdviz.drawing.layout.spacing import lattice, separate
+from cdviz.drawing.layout.spacing import lattice, separate, within
 from cdviz.drawing.layout.stress import sketches
 
 _MOST_SWEEPS = 8
@@ -22,37 +22,45 @@ def large_layout(piece: Piece) -> Array:
     area = n * unit.real * unit.imag * looseness
     rows = round(math.sqrt(area / 1.5) / step.imag)
     columns = round((area / rows / step.imag - unit.real) / step.real)
-    sketch = _best_sketch(piece)
-    wanted = np.round(_spread(sketch.real) * columns) * step.real
-    wanted = wanted + 1j * step.imag * np.round(_spread(sketch.imag) * (rows - 1))
-    order = sorted(range(n), key=lambda v: -len(piece.neighbours[v]))
-    places = separate(wanted, piece.widths, piece.height, order, step).astype(np.complex64)
     corner = complex(columns * step.real, (rows - 1) * step.imag)
-    mover = _Mover(piece, places, unit, corner)
+    order = sorted(range(n), key=lambda v: -len(piece.neighbours[v]))
     moves = lattice(step, 7, 2).astype(np.complex64)
     moves = moves[np.argsort(np.abs(moves), kind="stable")]
     # The work is counted and not timed, so that the result is the same on every machine.
-    budget = 3000 * (n + 30)
-    for _ in range(_MOST_SWEEPS):
-        before = places.copy()
-        for node in order:
-            if mover.work < budget:
-                mover.improve(node, moves)
-        if (before == places).all():
+    budget = 2600 * n + 80_000
+    found = []
+    for sketch in _best_sketches(piece):
+        wanted = np.round(_spread(sketch.real) * columns) * step.real
+        wanted = wanted + 1j * step.imag * np.round(_spread(sketch.imag) * (rows - 1))
+        places = separate(wanted, piece.widths, piece.height, order, step, corner)
+        places = places.astype(np.complex64)
+        mover = _Mover(piece, places, unit, corner)
+        for _ in range(_MOST_SWEEPS):
+            before = places.copy()
+            for node in order:
+                if mover.work < budget:
+                    mover.improve(node, moves)
+            if (before == places).all():
+                break
+        found.append(places)
+        budget -= mover.work
+        if budget < 0.8 * mover.work:
             break
-    return places.astype(complex)
+    if len(found) > 1:
+        found = [found[faults.Judge(piece, unit)(np.stack(found, axis=1)).argmin()]]
+    return np.asarray(found[0].astype(complex))
 
 
-def _best_sketch(piece: Piece) -> Array:
-    """Of a few sketches, the one with the fewest crossings and upward arrows."""
-    n = len(piece)
-    tried = sketches(piece, max(1, min(12, 30_000 // n**2)), 30, np.random.RandomState(0))
-    if tried.shape[1] == 1 or len(piece.a) > 400:
-        return tried[:, 0]
+def _best_sketches(piece: Piece) -> Array:
+    """A few sketches, one in each row, those with fewer crossings and upward arrows first."""
+    count = 1 if len(piece.a) > 400 else max(1, min(12, 30_000 // len(piece) ** 2))
+    tried = sketches(piece, count, 30, np.random.RandomState(0))
+    if count == 1:
+        return tried.T
     starts, ends = tried[piece.a], tried[piece.b]
     crossings = _crosses(starts[:, None], ends[:, None], starts, ends, 1e-6).sum(axis=(0, 1)) / 2
     upwards = ((ends - starts).imag * piece.flow[:, None] < 0).sum(axis=0)
-    return np.asarray(tried[:, (crossings + upwards).argmin()])
+    return np.asarray(tried.T[np.argsort(crossings + upwards, kind="stable")])
 
 
 def _spread(values: Array) -> Array:
@@ -93,8 +101,7 @@ class _Mover:
         )
         if abs(home) > self.unit.real:
             spots = np.concatenate([spots, spots[:45] + np.complex64(home)])
-        inside = (spots.real >= 0) & (spots.real <= self.corner.real)
-        inside &= (spots.imag >= 0) & (spots.imag <= self.corner.imag)
+        inside = within(spots, self.corner)
         inside[0] = True
         spots = spots[inside]
         window = np.concatenate([spots, ends])

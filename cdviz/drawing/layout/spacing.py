@@ -49,15 +49,25 @@ def untangle(sizes: Sequence[Point], positions: Sequence[Point]) -> tuple[Point,
 
 
 def separate(
-    wanted: Array, widths: Array, height: float, order: Iterable[int], step: complex
+    wanted: Array,
+    widths: Array,
+    height: float,
+    order: Iterable[int],
+    step: complex,
+    corner: complex = 0j,
 ) -> Array:
-    """Put each node in turn at the free point nearest to its wish, a whole number of steps away."""
+    """Put each node in turn at the nearest free point that is a whole number of steps away.
+
+    With ``corner``, points in the box from 0 to there are preferred.
+    """
     places = np.full(len(wanted), complex(1e12, 0))
     for node in order:
         needed = (widths + widths[node]) / 2 + GAP - 1
         reach = 0.0
         while True:
             spots = wanted[node] + lattice(step, int(reach / step.real), int(reach / step.imag))
+            if corner and reach < 500:
+                spots = spots[within(spots, corner)]
             near = collide(places - wanted[node], needed + reach, height + GAP + reach)
             blocked = collide(spots[:, None] - places[near], needed[near], height + GAP - 1)
             free = spots[~blocked.any(axis=1)]
@@ -66,6 +76,11 @@ def separate(
                 break
             reach = 1.6 * reach or 160
     return places
+
+
+def within(spots: Array, corner: complex) -> Array:
+    """Which points lie in the box from 0 to ``corner``."""
+    return collide(spots - corner / 2, corner.real / 2 + 1, corner.imag / 2 + 1)
 
 
 def lattice(step: complex, columns: int, rows: int) -> Array:

@@ -50,8 +50,10 @@ def _corners(piece: Piece, count: int = 0) -> Array:
     unit = np.exp(1j * (start + np.arange(count) * math.tau / count))
     side = piece.height + GAP + max(10, 50 - 4 * count)
     corners = unit * side / abs(unit[1] - unit[0])
+    if piece.widths.max() <= piece.height:
+        return np.asarray(corners)
     sides = corners - np.roll(corners, 1)
-    level = np.abs(sides.real[np.abs(sides.imag) < piece.height + GAP / 2])
+    level = np.abs(sides.real[np.abs(sides.imag) < piece.height + 12])
     needed = piece.widths.max() + GAP + 4
     stretch = max(1, needed / level.min(initial=1e9), math.sqrt(needed / side))
     return np.asarray(corners.real * stretch + 1j * corners.imag)
