@@ -40,3 +40,7 @@ from .graphs.members import sample_dags as sample_dags
 from .graphs.rules import MeekStep as MeekStep
 from .graphs.separation import d_separated as d_separated
 from .widgets.game import InterventionGame as InterventionGame
+from .graphs.mag import mag as mag
+from .graphs.mixed import MixedGraph as MixedGraph
+from .graphs.pag import pag as pag
+from .graphs.pag import pag_steps as pag_steps

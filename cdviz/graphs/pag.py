@@ -1,0 +1,66 @@
+"""Partial ancestral graphs: the marks that all equivalent MAGs share, and circles elsewhere."""
+
+from functools import cache
+from itertools import combinations
+
+from cdviz.graphs.extension import consistent_extension
+from cdviz.graphs.graph import DAG, PDAG, reachable
+from cdviz.graphs.mag import as_mag
+from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL, MixedGraph
+from cdviz.graphs.zhang import Marking, MarkStep, Separates
+
+
+def pag(mag: MixedGraph | DAG) -> MixedGraph:
+    """The partial ancestral graph of a MAG: all that observing its nodes can tell.
+
+    A mark stays if every MAG with the same separations has it, and is a circle otherwise (Zhang
+    2008). The cost is a path search for each edge with a circle, in each of a few rounds.
+
+    >>> pag(DAG([("a", "c"), ("b", "c"), ("c", "d")]))
+    <MixedGraph: a o→ c, b o→ c, c → d>
+    """
+    return _closed(as_mag(mag)).result()
+
+
+def pag_steps(mag: MixedGraph | DAG) -> list[MarkStep]:
+    """How `pag` gets its marks from a graph of circles, at the same cost.
+
+    A step has a ``rule`` ("collider", or "R1" to "R10" of Zhang 2008), an ``edge`` and
+    ``witnesses``.
+
+    >>> pag_steps(DAG([("a", "c"), ("b", "c"), ("c", "d")]))[-1]
+    MarkStep(rule='R1', edge=('c', 'd', 'tail', 'arrow'), witnesses=('a',))
+    """
+    return _closed(as_mag(mag)).steps
+
+
+def member_of(graph: MixedGraph) -> MixedGraph:
+    """One MAG of the class that a PAG stands for (Zhang 2008, theorem 2)."""
+    circles = [edge[:2] for edge in graph.marked_edges if edge[2:] == (CIRCLE, CIRCLE)]
+    return MixedGraph(
+        [
+            (a, b, TAIL if at_a == CIRCLE else at_a, at_b)
+            for a, b, at_a, at_b in graph.marked_edges
+            if (at_a, at_b) != (CIRCLE, CIRCLE)
+        ],
+        graph.nodes,
+        directed=consistent_extension(PDAG(undirected=circles)).directed,
+    )
+
+
+def separation_by_ancestors(mag: MixedGraph) -> Separates:
+    """Two nodes of a MAG that are not adjacent are separated by their ancestors."""
+    ancestors = cache(lambda v: reachable(mag.arrows.parent_ids, [v]))
+    return lambda a, b, v: v in ancestors(a) or v in ancestors(b)
+
+
+def _closed(mag: MixedGraph) -> Marking:
+    circles = MixedGraph([(a, b, CIRCLE, CIRCLE) for a, b in mag.edges], mag.nodes)
+    work, table = Marking(circles, separation_by_ancestors(mag)), mag.table
+    for b, ends in enumerate(work.marks):
+        for a, c in combinations([v for v in ends if table[v][b] == ARROW], 2):
+            if c not in table[a]:
+                work.put("collider", a, b, None, ARROW, [c])
+                work.put("collider", c, b, None, ARROW, [a])
+    work.close()
+    return work
