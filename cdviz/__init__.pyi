@@ -44,3 +44,7 @@ from .graphs.mag import mag as mag
 from .graphs.mixed import MixedGraph as MixedGraph
 from .graphs.pag import pag as pag
 from .graphs.pag import pag_steps as pag_steps
+from .graphs.separation import d_separation as d_separation
+from .graphs.separation import minimal_separator as minimal_separator
+from .graphs.separation import minimal_separators as minimal_separators
+from .graphs.separation import paths_between as paths_between
