@@ -28,15 +28,16 @@ class Toolbar:
     def rows(self, host: Activity[Any], view: View) -> Rows:
         shown = host.guest or host
         scene = view.scene or Scene()
+        nodes = self._node_menu(shown, scene, view.node_action)
+        edges = self._edge_menu(shown, scene, view.edge_action)
         last: list[Control] = [
-            *self._node_menu(shown, scene, view.node_action),
-            *self._edge_menu(shown, scene, view.edge_action),
             Button("Undo", shown.undo, icon="undo", tooltip="Take back the last move"),
             Button("Reset", shown.reset, icon="refresh", tooltip="Go back to the start"),
         ]
         if host.guest:
             last.append(Button(f"Back to {host.title.lower()}", partial(host.hand_over, None)))
-        return [self._player(shown) if shown.has_player else [], *view.controls, last]
+        rows = [[*nodes, *edges], last] if nodes and edges else [[*nodes, *edges, *last]]
+        return [self._player(shown) if shown.has_player else [], *view.controls, *rows]
 
     def _player(self, activity: Activity[Any]) -> list[Control]:
         # Buttons stay enabled at either end: a disabled one would drop the keyboard's focus.

@@ -1,0 +1,34 @@
+"""The ``cdviz`` command. Each subcommand is a module with ``add_parser``."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from cdviz.cli import convert, demo, grade, info, launch, play
+from cdviz.errors import CdvizError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
+        words.insert(0, "start")
+    parser = argparse.ArgumentParser(
+        prog="cdviz",
+        description="Learn causal discovery from interventions. With no command, opens the course.",
+    )
+    parser.set_defaults(passes_options=False)
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in (launch, demo, play, info, convert, grade):
+        module.add_parser(commands)
+    arguments, unknown = parser.parse_known_args(words)
+    if unknown and not arguments.passes_options:
+        parser.error(f"unrecognized arguments: {' '.join(unknown)}")
+    arguments.lab_options = unknown
+    try:
+        status: int = arguments.run(arguments)
+    except (CdvizError, OSError) as error:
+        print(f"cdviz: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

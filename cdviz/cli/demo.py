@@ -1,0 +1,58 @@
+"""``cdviz demo``: the game as a page of its own, with no code in view."""
+
+import argparse
+import os
+import secrets
+import tempfile
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from cdviz.cli.launch import with_defaults
+from cdviz.errors import CdvizError
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "demo",
+        help="show the game full-page, with no code in view",
+        description="Show the game full-page. Other options, such as --no-browser, --port and "
+        "--theme=dark, go to Voila.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("--network", default="sachs", help="a built-in network (%(default)s)")
+    parser.set_defaults(run=_run, passes_options=True)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    if not find_spec("voila"):
+        raise CdvizError(
+            "The demo needs Voila. In the checkout, run `uv run --extra demo cdviz demo`, or "
+            "`pip install voila`."
+        )
+    import nbformat.v4
+    from voila.app import Voila
+
+    from cdviz import networks
+
+    networks.load(arguments.network)  # a wrong name is refused here, not in the browser
+    code = (
+        "import cdviz as cd\n"
+        f"cd.InterventionGame(cd.networks.load({arguments.network!r})).add_class('cdviz-page')"
+    )
+    notebook = nbformat.v4.new_notebook(  # type: ignore[no-untyped-call]
+        cells=[nbformat.v4.new_code_cell(code)],  # type: ignore[no-untyped-call]
+        metadata={"title": "cdviz", "kernelspec": {"name": "python3", "display_name": "Python 3"}},
+    )
+    # Voila's kernel runs whatever it is sent, and by default it asks for no token.
+    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
+    os.environ["JUPYTER_TOKEN"] = token
+    defaults: dict[tuple[str, ...], object] = {
+        ("--Voila.ip",): "127.0.0.1",
+        ("--Voila.auto_token", "--token"): "True",
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "cdviz.ipynb")
+        nbformat.write(notebook, path)  # type: ignore[no-untyped-call]
+        Voila.launch_instance([str(path), *with_defaults(arguments.lab_options, defaults)])
+    return 0

@@ -1,0 +1,77 @@
+"""``cdviz start`` and ``cdviz lessons``: copy the course, and open JupyterLab on it."""
+
+import argparse
+import shutil
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+WORKING_FOLDER = Path("cdviz-lessons")
+FIRST_LESSON = "00-start-here.ipynb"
+
+
+def add_parser(commands: Any) -> None:
+    start = commands.add_parser(
+        "start",
+        help="copy the lessons and open them in JupyterLab (the default)",
+        description="Copy the lessons and open the first. Other options, such as --no-browser "
+        "and --port, go to JupyterLab.",
+        allow_abbrev=False,
+    )
+    start.add_argument(
+        "--dir", type=Path, default=WORKING_FOLDER, help="the working folder (%(default)s)"
+    )
+    start.set_defaults(run=_start, passes_options=True)
+    lessons = commands.add_parser("lessons", help="only copy the lessons to a folder")
+    lessons.add_argument("dir", type=Path, metavar="DIR")
+    lessons.set_defaults(run=_copy)
+
+
+def open_lab(notebook: Path, options: list[str]) -> int:
+    """Serve the notebook's folder on loopback, until the user stops the server."""
+    from jupyterlab.labapp import LabApp
+
+    defaults = {
+        ("--ServerApp.ip", "--ip"): "127.0.0.1",
+        ("--ServerApp.allow_root", "--allow-root"): "True",
+        ("--ServerApp.root_dir", "--notebook-dir"): notebook.parent.resolve(),
+        ("--LabApp.default_url",): f"/lab/tree/{quote(notebook.name)}",
+    }
+    LabApp.launch_instance(argv=with_defaults(options, defaults))
+    return 0
+
+
+def with_defaults(options: list[str], defaults: dict[tuple[str, ...], object]) -> list[str]:
+    """Add each default that no option sets under any of its names: Jupyter refuses a repeat."""
+    given = {option.partition("=")[0] for option in options}
+    added = [f"{names[0]}={value}" for names, value in defaults.items() if given.isdisjoint(names)]
+    return [*added, *options]
+
+
+def _start(arguments: argparse.Namespace) -> int:
+    _copy(arguments)
+    return open_lab(arguments.dir / FIRST_LESSON, arguments.lab_options)
+
+
+def _copy(arguments: argparse.Namespace) -> int:
+    folder: Path = arguments.dir
+    folder.mkdir(parents=True, exist_ok=True)
+    lessons = sorted(path for path in _lesson_source().glob("[!.]*") if path.is_file())
+    missing = [path for path in lessons if not (folder / path.name).exists()]
+    for path in missing:
+        # Renamed when whole, since a half-copied lesson would later pass for the learner's own.
+        Path(shutil.copyfile(path, folder / f".{path.name}.part")).replace(folder / path.name)
+    kept = len(lessons) - len(missing)
+    print(
+        f"Copied {len(missing)} files to {folder.resolve()}."
+        + f" Left the {kept} already there as they are: delete one to get a fresh copy."
+        * bool(kept),
+        flush=True,
+    )
+    return 0
+
+
+def _lesson_source() -> Path:
+    """A wheel holds the lessons inside the package, and a checkout beside it."""
+    package = Path(__file__).parents[1]
+    return package / "lessons" if (package / "lessons").is_dir() else package.parent / "lessons"

@@ -1,0 +1,20 @@
+import os
+
+import pytest
+
+from tests.browser.lab import CHROMIUM, start_lab
+
+
+@pytest.fixture(scope="session")
+def running_lab(tmp_path_factory):
+    if not CHROMIUM:
+        reason = "The browser tests need Chromium on the PATH (apt install chromium)."
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    with start_lab(tmp_path_factory.mktemp("lab")) as lab:
+        yield lab
+
+
+@pytest.fixture
+def lab(running_lab):
+    yield running_lab
+    running_lab.close_notebooks()
