@@ -48,3 +48,6 @@ from .graphs.separation import d_separation as d_separation
 from .graphs.separation import minimal_separator as minimal_separator
 from .graphs.separation import minimal_separators as minimal_separators
 from .graphs.separation import paths_between as paths_between
+from .widgets.exercises import Exercise as Exercise
+from .widgets.exercises import Practice as Practice
+from .widgets.exercises import Progress as Progress

@@ -1,0 +1,187 @@
+"""Generated exercises that record progress: one kind, or practice over chosen lessons."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from random import Random
+from typing import Any
+
+from cdviz.activities.view import Button, Choice, Control, Note, Table, View
+from cdviz.errors import CdvizError, listing
+from cdviz.exercises.answering import Answering
+from cdviz.exercises.course import LESSONS
+from cdviz.exercises.kinds import DIFFICULTIES, KINDS, difficulty_level, generate, kind_named
+from cdviz.exercises.mastery import Standing, next_kind, standings
+from cdviz.exercises.progress import Attempt, ProgressFile
+from cdviz.exercises.question import collection
+from cdviz.graphs.graph import PDAG
+
+_MOST_KINDS_LISTED = 10
+
+
+class Exercising(Answering):
+    """Exercises of one kind. With no ``log``, or on the learner's own graph, nothing is recorded.
+
+    >>> activity = Exercising("v-structures")
+    >>> activity.submit(activity.question.solution).correct
+    True
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        seed: int = 0,
+        difficulty: int | str = 1,
+        *,
+        graph: PDAG | None = None,
+        log: ProgressFile | None = None,
+    ) -> None:
+        self._log = log
+        self.attempts = log.attempts() if log else []
+        super().__init__(generate(kind, seed, difficulty, graph=graph))
+        self._identify(kind, int(seed), difficulty_level(difficulty), is_counted=graph is None)
+
+    def another(self, difficulty: int | None = None) -> None:
+        """Go on to an exercise of this kind that has not been tried."""
+        self._begin(self.kind, self.seed + 1, difficulty_level(difficulty or self.difficulty))
+
+    def view(self) -> View:
+        view = super().view()
+        problems = self._log.problems if self._log else ()
+        return replace(view, side=[*view.side, *(Note("Progress", text) for text in problems)])
+
+    def _identify(self, kind: str, seed: int, difficulty: int, *, is_counted: bool = True) -> None:
+        self.kind, self.seed, self.difficulty = kind, seed, difficulty
+        self.title = kind_named(kind).title
+        self._is_counted = is_counted
+
+    def _begin(self, kind: str, first_seed: int, difficulty: int) -> None:
+        tried = {attempt.seed for attempt in self.attempts if attempt.kind == kind}
+        seed = next(seed for seed in count(first_seed) if seed not in tried)
+        question = generate(kind, seed, difficulty)
+        self._identify(kind, seed, difficulty)
+        self.pose(question)
+
+    def _on_check(self) -> None:
+        helped, is_new = self.helped, self.feedback is None
+        correct = self.submit().correct
+        if is_new:
+            self._record(correct, helped)
+
+    def _on_solution(self) -> None:
+        if not self.state.shows_solution:
+            self._record(correct=False, helped=True)
+        self.show_solution()
+
+    def _record(self, correct: bool, helped: bool) -> None:
+        """An exercise that has been solved takes no more attempts."""
+        if not self._is_counted:
+            return
+        self._is_counted = not correct
+        attempt = Attempt(self.kind, self.seed, self.difficulty, correct, helped)
+        if self._log:
+            self._log.record(attempt)
+        self.attempts = self._log.attempts() if self._log else [*self.attempts, attempt]
+
+    def _buttons(self) -> Sequence[Control]:
+        is_done = bool(self.feedback) or self.state.shows_solution
+        another = Button("Another", self.another, primary=is_done, icon="random")
+        return [*super()._buttons(), another, *self._menus()]
+
+    def _menus(self) -> Sequence[Control]:
+        levels = [(name, level) for level, name in DIFFICULTIES.items()]
+        return [Choice("Level", self.another, levels, self.difficulty)]
+
+
+class Practising(Exercising):
+    """Exercises over several kinds, which return to those you miss and get harder as you succeed.
+
+    >>> Practising(kinds=["v-structures"]).standing["v-structures"].status
+    'not started'
+    """
+
+    def __init__(
+        self,
+        kinds: Iterable[str] = (),
+        lessons: Iterable[int] = (),
+        seed: int = 0,
+        log: ProgressFile | None = None,
+    ) -> None:
+        named = [kind_named(name).name for name in collection(kinds, "a list of kinds")]
+        taught = [name for n in collection(lessons, "a list of lessons") for name in kinds_of(n)]
+        self.kinds = self._given = tuple(dict.fromkeys([*named, *taught])) or KINDS
+        self._rng = Random(seed)
+        self._skipped: list[str] = []
+        self.attempts = log.attempts() if log else []
+        kind, first_seed, difficulty = self._next()
+        super().__init__(kind, first_seed, difficulty, log=log)
+        self._begin(kind, first_seed, difficulty)
+
+    @property
+    def standing(self) -> dict[str, Standing]:
+        """How each of the chosen kinds is going."""
+        return standings(self.kinds, self.attempts)
+
+    def another(self, difficulty: int | None = None) -> None:
+        """Go on to the exercise that is most due."""
+        if self._log:
+            self.attempts = self._log.attempts()
+        if any((a.kind, a.seed) == (self.kind, self.seed) for a in self.attempts):
+            self._skipped = []
+        else:
+            self._skipped = [*(kind for kind in self._skipped if kind != self.kind), self.kind]
+        kind, first_seed, level = self._next()
+        self._begin(kind, first_seed, difficulty_level(difficulty or level))
+
+    def view(self) -> View:
+        view, standing = super().view(), self.standing
+        if len(standing) > _MOST_KINDS_LISTED:
+            lesson = kind_named(self.kind).lesson
+            standing = {k: now for k, now in standing.items() if kind_named(k).lesson == lesson}
+        return replace(view, side=[*view.side, standing_table("", standing, self.kind)])
+
+    def _next(self) -> tuple[str, int, int]:
+        standing = self.standing
+        kind = next_kind(standing, self._skipped)
+        return kind, self._rng.randrange(1000, 10**6), standing[kind].difficulty
+
+    def _choose_topic(self, kinds: tuple[str, ...]) -> None:
+        self.kinds, self._skipped = kinds, []
+        self._begin(*self._next())
+
+    def _stats(self, answer: Any) -> Mapping[str, object]:
+        mastered = sum(now.status == "mastered" for now in self.standing.values())
+        return {
+            **super()._stats(answer),
+            "level": DIFFICULTIES[self.difficulty],
+            "mastered": f"{mastered} of {len(self.kinds)}",
+        }
+
+    def _menus(self) -> Sequence[Control]:
+        topics = {KINDS: "The whole course"}
+        topics |= {kinds_of(n): str(LESSONS[n]) for n in _lessons_with_exercises()}
+        topics = {self._given: "Your selection"} | topics
+        options = [(text, kinds) for kinds, text in topics.items()]
+        return [Choice("Topic", self._choose_topic, options, self.kinds)]
+
+
+def kinds_of(lesson: int) -> tuple[str, ...]:
+    """The names of the kinds that a lesson teaches."""
+    if names := tuple(name for name in KINDS if kind_named(name).lesson == lesson):
+        return names
+    numbers = _lessons_with_exercises()
+    known = f"{numbers[0]} to {numbers[-1]}" if len(numbers) == len(LESSONS) else listing(numbers)
+    raise CdvizError(f"Lesson {lesson!r} has no exercises. Give a number: {known}.")
+
+
+def standing_table(title: str, standing: Mapping[str, Standing], current: str = "") -> Table:
+    rows = [
+        (kind_named(kind).title, f"{now.unaided}/{now.tried}", now.status.replace(" ", "\xa0"))
+        for kind, now in standing.items()
+    ]
+    marked = [i for i, kind in enumerate(standing) if kind == current]
+    return Table(title, ("Exercise", "Unaided", "Status"), rows, marked)
+
+
+def _lessons_with_exercises() -> list[int]:
+    return sorted({kind_named(name).lesson for name in KINDS})

@@ -1,0 +1,110 @@
+"""The pictures of a question: its graph with the learner's answer and a remark drawn on it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cdviz.activities.view import Gallery, Panel, Picture
+from cdviz.drawing.scene import AnyGraph, Board, Scene
+from cdviz.exercises.graph_questions import Orient, PickEdges, PickNodes, Play
+from cdviz.exercises.question import Question, Remark
+from cdviz.graphs.mixed import TAIL
+
+_MEANINGS = {
+    "chosen": "your choice",
+    "new": "your choice",
+    "focus": "look here",
+    "witness": "the reason",
+    "good": "right",
+    "bad": "at fault",
+}
+_ROW_WIDTH = 470
+_WIDEST_FIGURE = 225
+
+
+class Easel:
+    """Draws one question. Layouts come only from the graphs that the question shows."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
+        shown = [question.graph, *(f.graph for f in question.figures if isinstance(f, Remark))]
+        self._graphs = [graph for graph in shown if graph is not None]
+        self._boards: dict[tuple[object, ...], Board] = {}
+
+    def scene(self, answer: Any, remark: Remark, style: str = "") -> Scene | None:
+        """The main graph, with the answer in ``style`` or else as a choice."""
+        question = self.question
+        if question.graph is None and remark.graph is None:
+            return None
+        return self._drawn(question.marks, self._answer(answer, style), remark)
+
+    def figures(self, remark: Remark) -> list[Panel]:
+        """The other pictures. A remark is drawn on them if there is no main graph to take it."""
+        question = self.question
+        is_taken = question.graph is not None or remark.graph is not None
+        graphs = [f for f in question.figures if isinstance(f, Remark)]
+        width = _WIDEST_FIGURE if len(graphs) > 1 else _ROW_WIDTH
+        pictures = [
+            Picture(self._drawn(figure, *[remark] * (not is_taken)), figure.text, width)
+            for figure in graphs
+        ]
+        others = [f for f in question.figures if not isinstance(f, Remark)]
+        return [*[Gallery("", pictures)] * bool(pictures), *others]
+
+    def legend(self, scenes: list[Scene], *, is_solution: bool) -> Mapping[str, str]:
+        """What each style in these scenes means."""
+        meanings = dict(_MEANINGS)
+        if is_solution or isinstance(self.question, Play):
+            meanings |= {"new": "just oriented", "chosen": "intervened on"}
+        legend = {}
+        for scene in scenes:
+            for node in scene.nodes:
+                if node.style in meanings:
+                    legend[f"node:{node.style}"] = meanings[node.style]
+            for edge in scene.edges:
+                if edge.style in meanings:
+                    legend[f"edge:{edge.style}"] = meanings[edge.style]
+                elif edge.style == "line" and edge.at_a == edge.at_b == TAIL:
+                    legend["edge:line"] = "no direction"
+        return {**dict(sorted(legend.items())), **self.question.legend}
+
+    def _answer(self, answer: Any, style: str) -> Remark:
+        match question := self.question:
+            case Play():
+                known, before = question.drawn(answer), question.drawn(answer[:-1])
+                new = dict.fromkeys(set(known.directed) - set(before.directed), "new")
+                order = {node: i for i, node in enumerate(answer, start=1)}
+                chosen = dict.fromkeys(answer, "chosen")
+                return Remark("", known, nodes=chosen, edges=new, badges=order)
+            case Orient():
+                return Remark(
+                    "", question.drawn(answer), edges=dict.fromkeys(answer, style or "new")
+                )
+            case PickEdges():
+                return Remark(edges=dict.fromkeys(answer, style or "new"))
+            case PickNodes():
+                return Remark(nodes=dict.fromkeys(answer, style or "chosen"))
+        return Remark()
+
+    def _drawn(self, *layers: Remark) -> Scene:
+        """Later layers lie on top."""
+        graphs = [self.question.graph, *(layer.graph for layer in layers)]
+        graph = next(graph for graph in reversed(graphs) if graph is not None)
+        # An edge may be named from either end, so an upper layer must come last to win.
+        edges = [item for layer in layers for item in layer.edges.items()]
+        by_pair = {frozenset(edge): (edge, style) for edge, style in edges}
+        return self._board(graph).scene(
+            graph,
+            nodes={v: style for layer in layers for v, style in layer.nodes.items()},
+            edges=dict(by_pair.values()),
+            badges={v: text for layer in layers for v, text in layer.badges.items()},
+            edge_labels={e: text for layer in layers for e, text in layer.edge_labels.items()},
+            extra=[edge for layer in layers for edge in layer.extra],
+        )
+
+    def _board(self, graph: AnyGraph) -> Board:
+        """Graphs on the same nodes share a layout, so that they are easy to compare."""
+        if graph.nodes not in self._boards:
+            first, *others = [g for g in self._graphs if g.nodes == graph.nodes] or [graph]
+            also = [edge for other in others for edge in other.edges]
+            self._boards[graph.nodes] = Board(first, also=also)
+        return self._boards[graph.nodes]

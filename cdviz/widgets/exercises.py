@@ -1,0 +1,73 @@
+"""The widgets for exercises, practice and progress."""
+
+from collections.abc import Iterable
+
+from cdviz.exercises.overview import Overview
+from cdviz.exercises.practice import Exercising, Practising
+from cdviz.exercises.progress import ProgressFile
+from cdviz.formats.files import FilePath
+from cdviz.graphs.graph import PDAG
+from cdviz.widgets.frame import ActivityWidget
+
+
+class Exercise(ActivityWidget):
+    """An exercise of one of `cd.exercises.KINDS`, with feedback, hints and a worked solution.
+
+    The arguments are those of `cd.exercises.generate`. Pressing Check records the attempt in
+    ``folder``, unless that is None. ``.answer`` and ``.feedback`` hold the state, and
+    ``.submit(answer)`` answers from Python without recording anything.
+
+    >>> exercise = Exercise("v-structures", graph=PDAG([("a", "b"), ("c", "b")]))
+    >>> exercise.click_edge("a", "b")
+    >>> exercise.submit().correct
+    False
+    """
+
+    def __init__(
+        self,
+        kind: str,
+        seed: int = 0,
+        difficulty: int | str = 1,
+        *,
+        graph: PDAG | None = None,
+        folder: FilePath | None = ".",
+    ) -> None:
+        super().__init__(Exercising(kind, seed, difficulty, graph=graph, log=_log(folder)))
+
+
+class Practice(ActivityWidget):
+    """Endless exercises over some kinds and lessons, by default the whole course.
+
+    A kind that you miss returns after two others, and each kind gets harder as you succeed.
+    Attempts are recorded as in `Exercise`.
+
+    >>> Practice(lessons=[2], folder=None).standing["v-structures"].status
+    'not started'
+    """
+
+    def __init__(
+        self,
+        kinds: Iterable[str] = (),
+        *,
+        lessons: Iterable[int] = (),
+        seed: int = 0,
+        folder: FilePath | None = ".",
+    ) -> None:
+        super().__init__(Practising(kinds, lessons, seed, _log(folder)))
+
+
+class Progress(ActivityWidget):
+    """The course map, with each lesson's prerequisites and the progress recorded in ``folder``.
+
+    ``.attempts``, ``.standing`` and ``.next_lesson`` give the same facts to Python.
+
+    >>> Progress(folder=None).next_lesson.title
+    'Start here'
+    """
+
+    def __init__(self, folder: FilePath | None = ".") -> None:
+        super().__init__(Overview(_log(folder)))
+
+
+def _log(folder: FilePath | None) -> ProgressFile | None:
+    return None if folder is None else ProgressFile(folder)
