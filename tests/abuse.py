@@ -1,0 +1,94 @@
+"""Seeded random moves on a widget, through the same controls that a browser operates."""
+
+from itertools import combinations, pairwise
+from random import Random
+
+import ipywidgets
+from ipywidgets.widgets.widget import _instances as live_widgets
+
+import cdviz as cd
+from cdviz.widgets.canvas import Canvas
+
+MARKUP = "<img src=x>"
+_NAMES = ["<b>", 'a"b', 1, "1", "β", MARKUP]
+AWKWARD_DAGS = {
+    "empty": cd.DAG(),
+    "one node": cd.DAG(nodes=["a"]),
+    "disconnected": cd.DAG([("a", "b"), ("c", "d"), ("d", "e")], nodes=["f"]),
+    "complete": cd.DAG(list(combinations("abcde", 2))),
+    "fully oriented": cd.DAG([("a", "c"), ("b", "c"), ("c", "d")]),
+    "awkward names": cd.DAG([*pairwise(_NAMES), ("<b>", 1)]),
+}
+_TYPED = ["", "a", "3", "-1", "0.5", "nan", "a -> b", "a -> b -> a", MARKUP, "β", "{"]
+
+
+def parts(widget, kind=ipywidgets.Widget):
+    found = [widget] if isinstance(widget, kind) else []
+    return found + [
+        part for child in getattr(widget, "children", ()) for part in parts(child, kind)
+    ]
+
+
+def text_of(widget):
+    return " ".join(part.value for part in parts(widget, ipywidgets.HTML)[1:])
+
+
+def abuse(make_widget, seed=0, moves=60, check=lambda widget: None):
+    """Fail on a traceback, on a name used as markup, or on a widget that outlives its owner.
+
+    ``check`` is called after each move, to assert what must always hold.
+    """
+    before, rng = set(live_widgets), Random(seed)
+    widget = make_widget()
+    # ipywidgets prints an error in a callback, and carries on; the test must not.
+    errors, perform = [], widget._perform
+
+    def recording(*arguments):
+        try:
+            perform(*arguments)
+        except Exception as error:
+            errors.append(error)
+
+    for rows in widget._rows.values():
+        rows._perform = recording
+    for _ in range(moves):
+        _random_move(widget, rng)
+        if errors:
+            raise errors[0]
+        assert MARKUP not in text_of(widget)
+        assert widget._shown.view().prompt
+        check(widget)
+    widget.close()
+    assert set(live_widgets) <= before
+
+
+def _random_move(widget, rng):
+    (canvas,) = parts(widget, Canvas)
+    scene, dice = canvas.scene, rng.random()
+    if dice < 0.35 and scene.nodes:
+        widget._node_clicked(rng.choice(scene.nodes).name)
+    elif dice < 0.45 and scene.edges:
+        widget._edge_clicked(*scene.ends(rng.choice(scene.edges)))
+    elif dice < 0.47 and scene.nodes:
+        widget._node_dragged(rng.choice(scene.nodes).name, rng.uniform(0, 400), rng.uniform(0, 300))
+    elif dice < 0.55:
+        widget._tick(widget._shown, widget._shown.frame)
+    else:
+        controls = [part for part in parts(widget) if getattr(part, "disabled", True) is False]
+        _operate(rng.choice(controls), rng)
+
+
+def _operate(control, rng):
+    if isinstance(control, ipywidgets.Button):
+        control.click()
+    elif isinstance(control, ipywidgets.FileUpload):
+        content = memoryview(rng.choice(_TYPED).encode())
+        control.value = ({"name": rng.choice(["x.csv", "x.dot", MARKUP]), "content": content},)
+    elif hasattr(control, "options"):
+        control.index = rng.randrange(len(control.options)) if control.options else None
+    elif hasattr(control, "max"):
+        control.value = rng.choice([control.min, control.max, control.value + control.step])
+    elif isinstance(control.value, bool):
+        control.value = not control.value
+    else:
+        control.value = rng.choice(_TYPED)
