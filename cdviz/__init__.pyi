@@ -51,3 +51,11 @@ from .graphs.separation import paths_between as paths_between
 from .widgets.exercises import Exercise as Exercise
 from .widgets.exercises import Practice as Practice
 from .widgets.exercises import Progress as Progress
+from .design.verification import uncut_covered_edges as uncut_covered_edges
+from .graphs.chordal import maximal_cliques as maximal_cliques
+from .graphs.covered import reverse_covered as reverse_covered
+from .graphs.covered import why_not_covered as why_not_covered
+from .graphs.equivalence import is_essential as is_essential
+from .graphs.equivalence import markov_equivalent as markov_equivalent
+from .graphs.equivalence import structural_hamming_distance as structural_hamming_distance
+from .graphs.equivalence import why_not_equivalent as why_not_equivalent

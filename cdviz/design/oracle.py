@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.essential import essential_graph, intervention_ids
 from cdviz.graphs.graph import PDAG, as_dag
 from cdviz.graphs.names import Edge, Node
 
@@ -29,12 +29,15 @@ class Oracle:
 
     def intervene(self, nodes: Iterable[Node]) -> tuple[Edge, ...]:
         """Intervene on a set of nodes, update ``graph``, and return the arrows newly cut."""
+        return self.intervene_all([nodes])
+
+    def intervene_all(self, interventions: Iterable[Iterable[Node]]) -> tuple[Edge, ...]:
+        """Make several interventions, each a set of nodes, in one round."""
         known, parents, last = self.graph, self._dag.parent_ids, self._dag.last_parent_ids
-        ids = known.ids_of(nodes, "An intervention is")
+        sets = intervention_ids(known, interventions)
         compelled, undirected = list(known.parent_ids), list(known.undirected_ids)
-        revealed = sorted(
-            (u, v) if u in parents[v] else (v, u) for v in ids for u in undirected[v] - ids
-        )
+        cut = ((u, v) for ids in sets for v in ids for u in undirected[v] - ids)
+        revealed = sorted({(u, v) if u in parents[v] else (v, u) for u, v in cut})
         # As in `essential_graph`, a node follows its last parent, so news only travels downwards.
         changed = [v for u, v in revealed if last[v] == u]
         for v in changed:
@@ -53,7 +56,7 @@ class Oracle:
         for v, ends in settled.items():
             undirected[v] -= ends
         self.graph = PDAG.oriented_like(known, compelled, undirected)
-        self.interventions += (frozenset(known.nodes_at(ids)),)
+        self.interventions += tuple(frozenset(known.nodes_at(ids)) for ids in sets)
         return tuple((known.nodes[u], known.nodes[v]) for u, v in revealed)
 
     def __repr__(self) -> str:

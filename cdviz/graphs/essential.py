@@ -57,12 +57,9 @@ def essential_graph(dag: PDAG, interventions: Iterable[Iterable[Node]] = ()) -> 
     PDAG(directed=[('b', 'c')], undirected=[('a', 'b')])
     """
     dag = as_dag(dag)
-    if not isinstance(interventions, Iterable):
-        raise GraphError(f"Interventions are a list of sets of nodes, not {interventions!r}.")
     parents, last = dag.parent_ids, dag.last_parent_ids
     cut: set[int] = set()
-    for intervention in interventions:
-        ids = dag.ids_of(intervention, "An intervention is")
+    for ids in intervention_ids(dag, interventions):
         cut.update(v for v in ids if last[v] not in ids)
         cut.update(c for v in ids for c in dag.child_ids[v] - ids if last[c] == v)
 
@@ -76,3 +73,9 @@ def essential_graph(dag: PDAG, interventions: Iterable[Iterable[Node]] = ()) -> 
                 compelled[v] = compelled[u]
                 open_edges += [(p, v) for p in parents[v] - compelled[u]]
     return PDAG.oriented_like(dag, compelled, neighbour_sets(len(parents), open_edges))
+
+
+def intervention_ids(graph: PDAG, interventions: Iterable[Iterable[Node]]) -> list[frozenset[int]]:
+    if isinstance(interventions, str) or not isinstance(interventions, Iterable):
+        raise GraphError(f"Interventions are a list of sets of nodes, not {interventions!r}.")
+    return [graph.ids_of(nodes, "An intervention is") for nodes in interventions]

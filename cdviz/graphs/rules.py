@@ -58,6 +58,12 @@ class Orientation:
         self.children[a].add(b)
         self.parents[b].add(a)
 
+    def unorient(self, a: int, b: int) -> None:
+        self.undirected[a].add(b)
+        self.undirected[b].add(a)
+        self.children[a].remove(b)
+        self.parents[b].remove(a)
+
     def graph(self) -> PDAG:
         parents = [frozenset(sorted(ids)) for ids in self.parents]
         undirected = [frozenset(sorted(ids)) for ids in self.undirected]
@@ -79,6 +85,19 @@ class Orientation:
                     self.orient(a, b)
                     queue.append((a, b))
                     yield step
+
+    def close(self, new_arcs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+        """Fire the same rules as `propagate`, and return only the arrows they add."""
+        queue = list(new_arcs)
+        given = len(queue)
+        for x, y in queue:
+            for a, b in self._candidates(x, y):
+                if b in self.undirected[a] and (
+                    self._r1(a, b) or self._r2(a, b) or self._r3(a, b) or self._r4(a, b)
+                ):
+                    self.orient(a, b)
+                    queue.append((a, b))
+        return queue[given:]
 
     def _candidates(self, x: int, y: int) -> list[tuple[int, int]]:
         """The undirected edges that a pattern holding the arrow x → y could orient."""

@@ -1,0 +1,89 @@
+"""The cheapest nodes that meet every one of some stretches of a rooted forest.
+
+A stretch runs from a node up to one of its ancestors. Verification is this problem (Choo and
+Shiragur 2023).
+"""
+
+from bisect import insort
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass
+class Stretches:
+    """A forest, each node entered after its parent, with at most one stretch ending at a node."""
+
+    parent: dict[int, int] = field(default_factory=dict)
+    depth: dict[int, int] = field(default_factory=dict)
+    top: dict[int, int] = field(default_factory=dict)
+    """The depth at which the stretch that ends at a node begins."""
+
+    def add(self, v: int, parent: int = -1) -> None:
+        self.parent[v] = parent
+        self.depth[v] = self.depth.get(parent, -1) + 1
+
+    def nodes_of(self, v: int) -> list[int]:
+        """The stretch that ends at ``v``, from the bottom up."""
+        nodes = [v]
+        while self.depth[nodes[-1]] > self.top[v]:
+            nodes.append(self.parent[nodes[-1]])
+        return nodes
+
+    def find_missed(self, chosen: Mapping[int, object]) -> int | None:
+        """The end of a stretch that holds no chosen node, if there is one."""
+        nearest = {-1: -1}
+        for v, parent in self.parent.items():
+            nearest[v] = self.depth[v] if v in chosen else nearest[parent]
+            if nearest[v] < self.top.get(v, -1):
+                return v
+        return None
+
+    def fewest(self) -> list[int]:
+        """A smallest set: going upwards, take a node only when a stretch would end unmet."""
+        chosen, unmet = [], dict(self.top)
+        for v, parent in reversed(self.parent.items()):
+            top = unmet.get(v, -1)
+            if top == self.depth[v]:
+                chosen.append(v)
+            elif top > unmet.get(parent, -1):
+                unmet[parent] = top
+        return chosen
+
+    def cheapest(self, costs: Mapping[int, int]) -> list[int]:
+        """A cheapest set among the nodes that have a cost, which must be able to meet them all.
+
+        A subtree's cost falls in steps as its nearest chosen ancestor gets deeper. It is kept as
+        sorted (depth, penalty) pairs: each is paid if that ancestor is shallower than the depth.
+        """
+        forbidden = sum(costs.values()) + 1
+        penalties: dict[int, list[tuple[int, int]]] = {v: [] for v in self.parent}
+        totals = dict.fromkeys(self.parent, 0)
+        worth_taking: dict[int, int] = {}  # when the nearest chosen ancestor is shallower than this
+        for v, parent in reversed(self.parent.items()):
+            steps, total, cost = penalties.pop(v), totals[v], costs.get(v, forbidden)
+            if v in self.top:
+                insort(steps, (self.top[v], forbidden))
+                total += forbidden
+            if total >= cost:  # taking v caps the penalties at its cost
+                dropped = 0
+                while total - steps[dropped][1] >= cost:
+                    total -= steps[dropped][1]
+                    dropped += 1
+                depth, penalty = steps[dropped]
+                steps[: dropped + 1] = [(depth, penalty - (total - cost))]
+                worth_taking[v], total = depth, cost
+            while steps and steps[-1][0] == self.depth[v]:  # no ancestor can save these
+                total -= steps.pop()[1]
+            if parent >= 0:
+                few, many = sorted((steps, penalties[parent]), key=len)
+                for step in few:
+                    insort(many, step)
+                penalties[parent] = many
+                totals[parent] += total
+        chosen, nearest = [], {-1: -1}
+        for v, parent in self.parent.items():
+            nearest[v] = nearest[parent]
+            if v in costs and nearest[v] < worth_taking.get(v, -1):
+                chosen.append(v)
+                nearest[v] = self.depth[v]
+        return chosen

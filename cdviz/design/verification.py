@@ -1,0 +1,206 @@
+"""Verification: the cheapest interventions that prove a DAG, for someone who already knows it.
+
+Interventions orient the whole DAG exactly when they cut every covered edge (Choo, Shiragur and
+Bhattacharyya 2022). No search can do with fewer, so this is the yardstick for search.
+"""
+
+from collections.abc import Iterable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from math import inf, lcm
+from numbers import Rational, Real
+
+from cdviz.design.stabbing import Stretches
+from cdviz.errors import CdvizError
+from cdviz.graphs.covered import arc_ids, covered_ids
+from cdviz.graphs.essential import essential_graph, intervention_ids
+from cdviz.graphs.graph import DAG, PDAG, as_dag, edge_pairs
+from cdviz.graphs.names import Edge, Node
+
+
+class UnverifiableError(CdvizError):
+    """Only nodes of infinite cost could orient the arrow ``edge``."""
+
+    def __init__(self, message: str, edge: Edge | None = None) -> None:
+        super().__init__(message)
+        self.edge = edge
+
+
+def verification_number(dag: PDAG, *, edges: Iterable[Edge] | None = None) -> int:
+    """The fewest single-node interventions that orient all of ``dag``, or just these ``edges``.
+
+    It is the size of a minimum vertex cover of the covered edges, which form a forest, so it
+    costs O(n + m) (Choo, Shiragur and Bhattacharyya 2022).
+
+    >>> verification_number(DAG([("a", "b"), ("b", "c"), ("c", "d")]))
+    1
+    """
+    if edges is not None:
+        return len(verifying_set(dag, edges=edges))
+    return len(_minimum_cover(as_dag(dag)))
+
+
+def verifying_set(
+    dag: PDAG,
+    costs: Mapping[Node, float | None] | None = None,
+    edges: Iterable[Edge] | None = None,
+) -> set[Node]:
+    """The cheapest nodes to intervene on, one at a time, to orient ``dag`` or just its ``edges``.
+
+    A node that ``costs`` leaves out costs 1; ``math.inf`` or None rules it out. If no finite cost
+    will do, the refusal names the edge in the way. Among the cheapest sets it gives a smallest.
+    Near linear (Choo, Shiragur and Bhattacharyya 2022; for ``edges``, Choo and Shiragur 2023).
+
+    >>> fork = DAG([("hub", "a"), ("hub", "b")])
+    >>> verifying_set(fork)
+    {'hub'}
+    >>> sorted(verifying_set(fork, costs={"hub": 5}))
+    ['a', 'b']
+    >>> verifying_set(fork, costs={"hub": 5}, edges=[("hub", "b")])
+    {'b'}
+    """
+    dag = as_dag(dag)
+    if costs is None and edges is None:
+        return set(dag.nodes_at(_minimum_cover(dag)))
+    if edges is None:
+        tails = {v: u for u, v in covered_ids(dag)}
+        stretches = _covered_stretches(tails)
+    else:
+        stretches, tails = _target_stretches(dag, [arc_ids(dag, *e) for e in edge_pairs(edges)])
+    if costs is None:
+        return set(dag.nodes_at(stretches.fewest()))
+    prices = _whole_prices(dag, costs)
+    if (v := stretches.find_missed(prices)) is not None:
+        edge = dag.nodes[tails[v]], dag.nodes[v]
+        raise UnverifiableError(
+            f"No finite cost will orient {dag.spell(*edge)}: it needs an intervention on one of "
+            f"{dag.listing(dag.nodes_at(stretches.nodes_of(v)))}, and their costs are infinite.",
+            edge,
+        )
+    return set(dag.nodes_at(stretches.cheapest(prices)))
+
+
+def verifying_family(
+    dag: PDAG,
+    max_size: int,
+    costs: Mapping[Node, float | None] | None = None,
+    edges: Iterable[Edge] | None = None,
+) -> list[set[Node]]:
+    """Interventions of at most ``max_size`` nodes each that orient ``dag`` or just its ``edges``.
+
+    It packs `verifying_set` so that no needed edge has both ends in one intervention. Without
+    costs that takes at most one more than the fewest possible (Choo, Shiragur and Bhattacharyya
+    2022). Near linear.
+
+    >>> verifying_family(DAG([(1, 2), (3, 4), (5, 6)]), max_size=2)
+    [{1, 3}, {5}]
+    """
+    if not hasattr(max_size, "__index__") or max_size < 1:
+        raise CdvizError(f"max_size must be a whole number, 1 or more, not {max_size!r}.")
+    dag = as_dag(dag)
+    chosen = dag.ids_of(verifying_set(dag, costs, edges))
+    # An intervention acts through the edges to last parents, so those must all stay cut.
+    last = dag.last_parent_ids
+    needed = set(covered_ids(dag)) if edges is None else {(last[v], v) for v in chosen}
+    side: dict[int, bool] = {}
+    for v in dag.topological_ids:
+        if v in chosen:
+            side[v] = (last[v], v) in needed and not side.get(last[v], True)
+    halves = [sorted(v for v in chosen if side[v] == half) for half in (False, True)]
+    return [
+        set(dag.nodes_at(half[start : start + max_size]))
+        for half in halves
+        for start in range(0, len(half), max_size)
+    ]
+
+
+def uncut_covered_edges(dag: PDAG, interventions: Iterable[Iterable[Node]]) -> tuple[Edge, ...]:
+    """The covered edges that no intervention cuts. With none left, ``dag`` is verified.
+
+    An intervention cuts the edges with exactly one end in it. Costs O(n + m) plus the sizes of
+    the interventions (Choo, Shiragur and Bhattacharyya 2022).
+
+    >>> uncut_covered_edges(DAG([("a", "b"), ("b", "c")]), [{"c"}, {"a", "b"}])
+    (('a', 'b'),)
+    """
+    dag = as_dag(dag)
+    holders: list[list[int]] = [[] for _ in dag.nodes]
+    for number, ids in enumerate(intervention_ids(dag, interventions)):
+        for v in ids:
+            holders[v].append(number)
+    uncut = sorted((u, v) for u, v in covered_ids(dag) if holders[u] == holders[v])
+    return tuple((dag.nodes[u], dag.nodes[v]) for u, v in uncut)
+
+
+def _minimum_cover(dag: DAG) -> set[int]:
+    cover: set[int] = set()
+    for u, v in reversed(covered_ids(dag)):
+        if v not in cover:
+            cover.add(u)
+    return cover
+
+
+def _covered_stretches(tails: Mapping[int, int]) -> Stretches:
+    stretches = Stretches()
+    for v, u in tails.items():
+        if u not in stretches.parent:
+            stretches.add(u)
+        stretches.add(v, u)
+        stretches.top[v] = stretches.depth[u]
+    return stretches
+
+
+def _target_stretches(dag: DAG, arcs: list[tuple[int, int]]) -> tuple[Stretches, dict[int, int]]:
+    """For each head, the nodes whose intervention orients its hardest target, and that tail.
+
+    In the tree of last parents, the stretch for u → v climbs from v past u to the first node
+    whose parents are all parents of v.
+    """
+    parents, last = dag.parent_ids, dag.last_parent_ids
+    undirected = essential_graph(dag).undirected_ids
+    targets: dict[int, list[int]] = {}
+    for u, v in arcs:
+        if u in undirected[v]:
+            targets.setdefault(v, []).append(u)
+    stretches, tails = Stretches(), {}
+    depth = stretches.depth
+    stack = [(v, -1) for v, ends in enumerate(undirected) if ends and last[v] not in ends]
+    path: list[int] = []
+    while stack:
+        v, above = stack.pop()
+        stretches.add(v, above)
+        path[depth[v] :] = [v]
+        stack += [(child, v) for child in sorted(undirected[v]) if last[child] == v]
+        if v in targets:
+            u = tails[v] = max(targets[v], key=depth.__getitem__)
+            # Such a node comes just below a parent of v, and has no more parents than it must.
+            levels = sorted(depth[p] + 1 for p in parents[v] & undirected[v])
+            shared = len(parents[path[0]])
+            stretches.top[v] = max(
+                level
+                for count, level in enumerate([0, *levels])
+                if level <= depth[u] and len(parents[path[level]]) == shared + count
+            )
+    return stretches, tails
+
+
+def _whole_prices(dag: DAG, costs: Mapping[Node, float | None]) -> dict[int, int]:
+    """The finite costs as exact integers, each raised a little so that ties go to fewer nodes."""
+    if not hasattr(costs, "items"):
+        raise CdvizError(f"Costs map nodes to numbers, such as {{'a': 2}}, not {costs!r}.")
+    exact: dict[int, int | Fraction] = dict.fromkeys(range(len(dag.nodes)), 1)
+    for node, given in costs.items():
+        v = dag.id_of(node)
+        cost: object = float(given) if isinstance(given, Decimal) else given
+        if cost is None or cost == inf:
+            del exact[v]
+        elif not isinstance(cost, Real) or cost < 0 or cost != cost:
+            raise CdvizError(
+                f"The cost of {dag.labels[v]} must be 0 or more, or infinite, not {given!r}."
+            )
+        elif isinstance(cost, Rational):
+            exact[v] = Fraction(int(cost.numerator), int(cost.denominator))
+        else:
+            exact[v] = Fraction(float(cost))
+    scale = lcm(*{cost.denominator for cost in exact.values()}) * (len(dag.nodes) + 1)
+    return {v: cost.numerator * scale // cost.denominator + 1 for v, cost in exact.items()}

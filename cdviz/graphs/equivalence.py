@@ -1,0 +1,101 @@
+"""Comparing graphs: Markov equivalence, being an essential graph, and distance."""
+
+from dataclasses import dataclass
+
+from cdviz.errors import GraphError, InconsistentGraphError, listing
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.extension import consistent_extension
+from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
+from cdviz.graphs.names import Node
+
+
+@dataclass(frozen=True)
+class Difference:
+    """An "edge" (a, b) or a "v-structure" (a, c, b) that only one of two DAGs has."""
+
+    kind: str
+    nodes: tuple[Node, ...]
+    in_first: bool
+    sentence: str
+
+
+def markov_equivalent(first: PDAG, second: PDAG) -> bool:
+    """Whether two DAGs imply the same independences. `why_not_equivalent` gives the reason.
+
+    >>> markov_equivalent(DAG([("a", "b"), ("b", "c")]), DAG([("b", "a"), ("b", "c")]))
+    True
+    """
+    return why_not_equivalent(first, second) is None
+
+
+def why_not_equivalent(first: PDAG, second: PDAG) -> Difference | None:
+    """An edge or v-structure that tells two DAGs apart, or None (Verma and Pearl 1990).
+
+    Costs O(n + m), plus one set operation for each reversed arrow.
+
+    >>> why_not_equivalent(DAG([("a", "b"), ("b", "c")]), DAG([("a", "b"), ("c", "b")])).sentence
+    'Only the second DAG has the v-structure a → b ← c.'
+    """
+    first, second = as_dag(first), as_dag(second)
+    _require_same_nodes(first, second)
+    names = first.labels
+    sides = (("first", first, second), ("second", second, first))
+    for side, dag, other in sides:
+        for a, ends in enumerate(dag.adjacent_ids):
+            if extra := ends - other.adjacent_ids[a]:
+                b = min(extra)
+                sentence = f"Only the {side} DAG has an edge between {names[a]} and {names[b]}."
+                return Difference("edge", dag.nodes_at((a, b)), side == "first", sentence)
+    for side, dag, other in sides:
+        for c, parents in enumerate(dag.parent_ids):
+            for tail in sorted(parents - other.parent_ids[c]):
+                if apart := parents - dag.adjacent_ids[tail] - {tail}:
+                    a, b = sorted((tail, min(apart)))
+                    shape = f"{names[a]} → {names[c]} ← {names[b]}"
+                    sentence = f"Only the {side} DAG has the v-structure {shape}."
+                    nodes = dag.nodes_at((a, c, b), keep_order=True)
+                    return Difference("v-structure", nodes, side == "first", sentence)
+    return None
+
+
+def is_essential(graph: PDAG) -> bool:
+    """Whether ``graph`` is the observational essential graph (CPDAG) of some DAG.
+
+    Costs one `consistent_extension` (Andersson, Madigan and Perlman 1997 characterise them).
+
+    >>> is_essential(PDAG([("a", "c"), ("b", "c")])), is_essential(PDAG([("a", "b")]))
+    (True, False)
+    """
+    graph = as_pdag(graph)
+    try:
+        return essential_graph(consistent_extension(graph)) == graph
+    except InconsistentGraphError:
+        return False
+
+
+def structural_hamming_distance(first: PDAG, second: PDAG) -> int:
+    """How many pairs of nodes are joined differently: no edge, undirected, or either arrow.
+
+    Costs O(n + m) (Tsamardinos, Brown and Aliferis 2006).
+
+    >>> structural_hamming_distance(DAG([(1, 2), (2, 3)]), PDAG([(1, 2)], [(2, 3), (1, 3)]))
+    2
+    """
+    first, second = as_pdag(first), as_pdag(second)
+    _require_same_nodes(first, second)
+    differing = {
+        (a, b) if a < b else (b, a)
+        for a in range(len(first.nodes))
+        for b in (first.parent_ids[a] ^ second.parent_ids[a])
+        | (first.undirected_ids[a] ^ second.undirected_ids[a])
+    }
+    return len(differing)
+
+
+def _require_same_nodes(first: PDAG, second: PDAG) -> None:
+    if first.nodes != second.nodes:
+        odd = [v for v in first.nodes if v not in second.index]
+        odd += [v for v in second.nodes if v not in first.index]
+        raise GraphError(
+            f"The two graphs must have the same nodes, but only one has {listing(map(repr, odd))}."
+        )

@@ -1,0 +1,166 @@
+"""Clique-picking (Wienöbst, Bannach and Liśkiewicz 2021), with the products shared by rerooting.
+
+Every orientation of a connected chordal graph with no cycle and no v-structure can start with a
+maximal clique. Putting that clique first leaves independent smaller problems. Each is a *flower*:
+the cliques that hang together by separators strictly larger than some separator S, less S itself.
+So a flower's count is the sum over its cliques of
+
+    (orders of the clique that no clique nearer the root also starts) × (*rest* of the clique),
+
+where the rest is the product of the counts of the flowers it leaves. Stepping along a tree edge
+changes the rest by a ratio that depends on the edge's own two flowers alone. Solving flowers from
+the largest separator down therefore takes one walk each, not one for each of their cliques.
+"""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from math import factorial, gcd, prod
+from random import Random
+from typing import NamedTuple
+
+from cdviz.graphs.chordal import CliqueTree
+from cdviz.graphs.graph import NO_IDS
+from cdviz.graphs.orders import CliqueOrders, Ids, weighted_choice
+
+_MOST_TERMS_KEPT = 2000
+
+
+class _Flower(NamedTuple):
+    separator: Ids
+    clique: int
+    size: int
+
+
+class CliquePicking:
+    """Counts and draws the orientations of the chordal graph that ``tree`` describes.
+
+    ``orders`` holds known arrows. They must be closed under the Meek rules: an arrow's tail is
+    then in every clique that holds its head, so they restrict only the order inside a clique.
+    """
+
+    def __init__(self, tree: CliqueTree[int], orders: CliqueOrders | None = None) -> None:
+        self._cliques, self._orders = tree.cliques, orders
+        # For each clique and solved tree edge: separator, neighbour, the count of the flower
+        # beyond, and the numerator and denominator by which the rest changes.
+        self._steps: list[list[tuple[Ids, int, int, int, int]]] = [[] for _ in tree.cliques]
+        # For each clique, the separators inside it on its way to the root, smallest first.
+        self._taken: list[tuple[Ids, ...]] = []
+        self._kept_terms: dict[_Flower, list[tuple[int, int]]] = {}
+        edges: dict[Ids, list[tuple[int, int]]] = {}
+        roots = []
+        for i, (parent, separator) in enumerate(zip(tree.parents, tree.separators, strict=True)):
+            if parent < 0:
+                roots.append(i)
+                self._taken.append(())
+            else:
+                edges.setdefault(separator, []).append((parent, i))
+                self._taken.append((*filter(separator.__gt__, self._taken[parent]), separator))
+        for separator in sorted(edges, key=len, reverse=True):
+            self._solve(separator, edges[separator])
+        self._wholes = [
+            _Flower(NO_IDS, i, sum(ways * rest for _, ways, rest in self._terms(NO_IDS, i)))
+            for i in roots
+        ]
+        self.count = prod(whole.size for whole in self._wholes)
+
+    def draw(self, rng: Random) -> list[int]:
+        """A topological order of a uniformly random orientation."""
+        order: list[int] = []
+        stack = self._wholes[::-1]
+        while stack:
+            flower = stack.pop()
+            first = self._draw_clique(flower, rng)
+            order += self._draw_order(flower.separator, first, rng)
+            stack += map(_Flower._make, reversed(self._flowers_left(flower.separator, first)))
+        return order
+
+    def _solve(self, separator: Ids, edges: list[tuple[int, int]]) -> None:
+        """Count the flowers of one separator, and record the step along each of its edges."""
+        steps = self._steps
+        solved: dict[int, tuple[int, int]] = {}
+        for edge in edges:
+            for end in edge:
+                if end not in solved:
+                    terms = list(self._terms(separator, end))
+                    size = sum([ways * rest for _, ways, rest in terms])
+                    for i, _, rest in terms:
+                        solved[i] = size, rest
+        for a, b in edges:
+            (size_a, rest_a), (size_b, rest_b) = solved[a], solved[b]
+            up, down = size_a * rest_b, size_b * rest_a
+            common = gcd(up, down)
+            up, down = up // common, down // common
+            steps[a].append((separator, b, size_b, up, down))
+            steps[b].append((separator, a, size_a, down, up))
+
+    def _flowers_left(self, separator: Ids, first: int) -> list[tuple[Ids, int, int]]:
+        """The flowers that remain when clique ``first`` starts its flower, upstream ones first."""
+        steps = self._steps
+        flowers = []
+        walk = [(first, -1, self._cliques[first])]
+        for i, previous, inside in walk:
+            for shared, j, size, _, _ in steps[i]:
+                if j != previous and shared > separator:
+                    if shared > inside:
+                        walk.append((j, i, inside))
+                    else:
+                        walk.append((j, i, shared))
+                        flowers.append((shared, j, size))
+        return flowers
+
+    def _terms(self, separator: Ids, start: int) -> Iterator[tuple[int, int, int]]:
+        """Each clique of a flower, with its number of orders and its rest."""
+        steps = self._steps
+        rest = prod([size for _, _, size in self._flowers_left(separator, start)])
+        stack = [(start, -1, rest, 1, 1)]
+        while stack:
+            i, previous, rest, up, down = stack.pop()
+            if up != down:
+                rest = rest * up // down
+            yield i, self._ways(separator, i), rest
+            for shared, j, _, up, down in steps[i]:
+                if j != previous and shared > separator:
+                    stack.append((j, i, rest, up, down))
+
+    def _ways(self, separator: Ids, i: int) -> int:
+        """The orders of clique ``i``, less ``separator``, that start with no taken separator."""
+        nested = (separator, *filter(separator.__lt__, self._taken[i]), self._cliques[i])
+        if self._orders is None:
+            return _ways_by_size(*map(len, nested))
+        count = self._orders.count
+        fresh: list[tuple[Ids, int]] = []
+        for ids in nested[1:]:
+            stale = sum(ways * count(ids - prefix) for prefix, ways in fresh)
+            fresh.append((ids, count(ids - separator) - stale))
+        return fresh[-1][1]
+
+    def _draw_clique(self, flower: _Flower, rng: Random) -> int:
+        if terms := self._kept_terms.get(flower):
+            return weighted_choice(terms, flower.size, rng)
+        weights = ((i, ways * rest) for i, ways, rest in self._terms(*flower[:2]))
+        # The terms of a large graph are too long to keep: each has as many digits as the count.
+        if len(self._cliques) <= _MOST_TERMS_KEPT:
+            terms = self._kept_terms[flower] = list(weights)
+        return weighted_choice(terms or weights, flower.size, rng)
+
+    def _draw_order(self, separator: Ids, i: int, rng: Random) -> list[int]:
+        free = self._cliques[i] - separator
+        taken = [ids - separator for ids in self._taken[i] if ids > separator]
+        while True:
+            if self._orders is None:
+                order = sorted(free)
+                rng.shuffle(order)
+            else:
+                order = self._orders.draw(free, rng)
+            if not any(ids.issuperset(order[: len(ids)]) for ids in taken):
+                return order
+
+
+@lru_cache(maxsize=4096)
+def _ways_by_size(base: int, *sizes: int) -> int:
+    """`CliquePicking._ways` where no arrow is known, so that only the sizes matter."""
+    fresh: list[tuple[int, int]] = []
+    for size in sizes:
+        stale = sum(ways * factorial(size - prefix) for prefix, ways in fresh)
+        fresh.append((size, factorial(size - base) - stale))
+    return fresh[-1][1]
