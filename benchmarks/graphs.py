@@ -1,0 +1,155 @@
+"""Essential graphs, interventions, verification and counting, beside causaldag and cliquepicking.
+
+Run from the repository's root, in the peers' environment: python -m benchmarks.graphs [TABLE ...]
+Building a graph object is off the clock on both sides, and every answer is compared.
+"""
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from functools import cache, partial
+
+import cdviz as cd
+from benchmarks.timing import cpu_ms, print_table
+
+SIZES = (100, 1_000, 10_000)
+CASES = [
+    ("sachs", 11),
+    *((family, n) for family in ("chordal", "sparse", "path") for n in SIZES),
+    ("dense", 100),
+    ("dense", 300),
+    ("dense", 1_000),
+]
+# causaldag's time grows with the fourth power of a clique's size.
+LARGEST_DENSE_FOR_CAUSALDAG = 100
+# Published code by Choo, which is not packaged: CPU ms recorded on another 2-core machine.
+RECORDED_VERIFICATION = {
+    ("sachs", 11): 0.52,
+    ("chordal", 100): 2.4,
+    ("chordal", 1_000): 36.0,
+    ("chordal", 10_000): 355.0,
+    ("dense", 100): 15.0,
+}
+MEMORY_SCRIPT = """
+import resource, sys, cdviz as cd
+dag = cd.families.FAMILIES[sys.argv[1]](100_000)
+oracle = cd.Oracle(dag)
+cd.count_dags(oracle.graph), cd.sample_dags(oracle.graph), cd.verifying_set(dag)
+oracle.intervene({oracle.graph.undirected[0][0]})
+peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+print(peak >> (20 if sys.platform == "darwin" else 10))
+"""
+Rows = Iterator[list[object]]
+
+
+@cache
+def truth(family: str, n: int) -> cd.DAG:
+    if family == "sachs":
+        return cd.networks.load("sachs")
+    return cd.families.FAMILIES["er_moral" if family == "dense" else family](n, seed=1)
+
+
+def fresh(dag: cd.DAG) -> cd.DAG:
+    """A copy that has cached no more than a newly built DAG has."""
+    copy = cd.DAG.oriented_like(dag, dag.parent_ids, dag.undirected_ids)
+    vars(copy).update(child_ids=dag.child_ids, topological_ids=dag.topological_ids)
+    return copy
+
+
+def compared(family: str, n: int, ours: float, theirs: float | None) -> list[object]:
+    name = [f"{family} {n:,}", f"{len(truth(family, n).edges):,}", ours]
+    return [*name, theirs, theirs / ours] if theirs else [*name, "not run", ""]
+
+
+def suits_causaldag(family: str, n: int) -> bool:
+    return family != "dense" or n <= LARGEST_DENSE_FOR_CAUSALDAG
+
+
+def essential() -> Rows:
+    import causaldag
+
+    for family, n in CASES:
+        dag, theirs = truth(family, n), None
+        if suits_causaldag(family, n):
+            peer = causaldag.DAG(set(dag.nodes), set(dag.directed))
+            assert peer.cpdag().arcs == set(cd.essential_graph(dag).directed)
+            theirs = cpu_ms(peer.cpdag)
+        yield compared(family, n, cpu_ms(cd.essential_graph, partial(fresh, dag)), theirs)
+
+
+def intervention() -> Rows:
+    """Intervene on the node with the most undirected edges, and close."""
+    import causaldag
+
+    for family, n in CASES:
+        dag, theirs = truth(family, n), None
+        oracle = cd.Oracle(dag)
+        node = max(dag.nodes, key=lambda v: len(oracle.graph.undirected_neighbours(v)))
+        if suits_causaldag(family, n):
+            peer = causaldag.DAG(set(dag.nodes), set(dag.directed))
+            close = partial(peer.cpdag().interventional_cpdag, peer, {node})
+            oracle.intervene({node})
+            assert close().arcs == set(oracle.graph.directed)
+            theirs = cpu_ms(close)
+        ours = cpu_ms(partial(cd.Oracle.intervene, nodes={node}), partial(cd.Oracle, dag))
+        yield compared(family, n, ours, theirs)
+
+
+def verification() -> Rows:
+    for case in CASES:
+        ours = cpu_ms(cd.verification_number, partial(fresh, truth(*case)))
+        yield compared(*case, ours, RECORDED_VERIFICATION.get(case))
+
+
+def counting() -> Rows:
+    import cliquepicking
+
+    sys.set_int_max_str_digits(0)
+    for case in CASES:
+        graph = cd.essential_graph(truth(*case))
+        arcs = [(graph.index[a], graph.index[b]) for a, b in graph.to_networkx().edges]
+        assert int(cliquepicking.mec_size(arcs)) == cd.count_dags(graph)
+        theirs = cpu_ms(partial(cliquepicking.mec_size, arcs))
+        yield compared(*case, cpu_ms(partial(cd.count_dags, graph)), theirs)
+
+
+def others() -> Rows:
+    for family, n in [case for case in CASES if case[1] != 100 and case != ("dense", 1_000)]:
+        dag = truth(family, n)
+        graph = cd.essential_graph(dag)
+        costs = {v: 1 + i % 7 for i, v in enumerate(dag.nodes)}
+        known = cd.orient(graph, [arc for arc in dag.directed if graph.has_undirected(*arc)][:3])
+        tasks = (
+            partial(cd.meek_closure, known),
+            partial(cd.count_dags, known),
+            partial(cd.sample_dags, graph, 10),
+            lambda graph=graph: next(cd.list_dags(graph)),
+            partial(cd.verifying_set, dag, costs, dag.directed[::2]),
+        )
+        yield [f"{family} {n:,}", *(cpu_ms(task, seconds=0.1) for task in tasks)]
+
+
+def memory() -> Rows:
+    for family in ("sparse", "chordal", "path"):
+        command = [sys.executable, "-c", MEMORY_SCRIPT, family]
+        yield [f"{family} 100,000", int(subprocess.check_output(command))]
+
+
+def _beside(peer: str) -> list[str]:
+    return ["graph", "edges", "cdviz ms", f"{peer} ms", "times faster"]
+
+
+HEADERS = {
+    essential: _beside("causaldag"),
+    intervention: _beside("causaldag"),
+    verification: _beside("recorded"),
+    counting: _beside("cliquepicking"),
+    others: ["graph", "closure", "count", "10 samples", "first listed", "subset verification"],
+    memory: ["graph", "peak MB"],
+}
+
+if __name__ == "__main__":
+    for table, header in HEADERS.items():
+        if table.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            print(f"\n### {table.__name__.capitalize()}")
+            print_table(header, table())
