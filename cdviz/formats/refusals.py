@@ -1,7 +1,13 @@
 """The refusal of a file's content, which says where the fault is."""
 
-from cdviz.errors import CdvizError
+from collections.abc import Sequence
+from typing import TypeVar
 
+from cdviz.errors import CdvizError, LimitError, listing
+
+Model = TypeVar("Model")
+
+DEEPEST_NESTING = 50
 _LONGEST_QUOTE = 60
 
 
@@ -21,3 +27,24 @@ def line_at(text: str, offset: int) -> int:
 def excerpt(text: str) -> str:
     """A piece of the user's text, short and on one line, for a message."""
     return repr(text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…")
+
+
+def choose_model(models: Sequence[Model], number: int | None, lines: Sequence[int] = ()) -> Model:
+    """The only model of a file, or the one with this ``number``. ``lines`` are where they start."""
+    if not models:
+        raise FormatError("there is no graph here.", 1)
+    if number is None and len(models) > 1:
+        where = f", which start on lines {listing(lines)}" if lines else ""
+        raise FormatError(
+            f"There are several models in this one file: {len(models)}{where}. Choose one with "
+            "model=1, model=2 and so on (--model on the command line)."
+        )
+    if number is not None and number not in range(1, len(models) + 1):
+        raise FormatError(f"There is no model {number!r}: choose from 1 to {len(models)}.")
+    return models[int(number or 1) - 1]
+
+
+def check_depth(depth: int, line: int | None) -> None:
+    if depth > DEEPEST_NESTING:
+        where = f"Line {line}: the" if line else "The"
+        raise LimitError(f"{where} input is nested deeper than the limit of {DEEPEST_NESTING}.")

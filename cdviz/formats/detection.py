@@ -1,0 +1,85 @@
+"""Which format a text is in. Names such as ``.txt`` say nothing, so the content decides."""
+
+import re
+from pathlib import PurePath
+
+from cdviz.formats import arrows, dot
+from cdviz.formats.refusals import FormatError, line_at
+from cdviz.formats.spelling import QUOTED
+
+SUFFIXES = {
+    ".bif": "bif",
+    ".dsc": "dsc",
+    ".net": "net",
+    ".dagitty": "dagitty",
+    ".dag": "dagitty",
+    ".tetrad": "tetrad",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".graphml": "graphml",
+    ".xml": "graphml",
+    ".gml": "gml",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
+_HEAD_LENGTH = 50_000
+# Prose may come first, and a name may look like anything, so the earliest of these decides.
+_SIGNATURES = {
+    "csv": r'^"?from"?[,;\t]"?to"?[,;\t]"?edge\b',
+    "graphml": r"\A\s*+<[?!a-z]",
+    "tetrad": r"^[ \t]*+graph nodes[ \t]*+:",
+    "dot": dot.HEADER,
+    "dagitty": arrows.WRAPPER,
+    "gml": r"^[ \t]*+graph\s*+\[",
+    "dsc": r"^[ \t]*+belief network\b",
+    "bif": r'^[ \t]*+(?:network|variable)\b(?:[ \t]++(?:"[^"\n]*+"|[\w.-]++))?\s*+\{',
+    "net": r"^[ \t]*+(?:net|(?:(?:discrete|continuous) )?node[ \t]++\w++)\s*+\{",
+    "dagitty-legacy": r"^\S++ [1EOAUS]{1,3} @-?[\d.]++,|\A\s*+(?:\S++ (?-i:[1EOAU])\n){2,}+\n",
+    "modelstring": r'\A\s*+(?:\[1\] )?"?\[[^\[\]\n]++\]',
+}
+_OTHER_FORMATS = {
+    r"\*vertices\b": "a Pajek file",
+    r'\{\s*"': "JSON",
+    r"PK\x03\x04": "a ZIP archive",
+}
+
+
+def suffix_format(filename: str) -> str | None:
+    return SUFFIXES.get(PurePath(filename.lower().removesuffix(".gz")).suffix)
+
+
+def detect_format(text: str, filename: str = "") -> str:
+    """The name of the format.
+
+    >>> detect_format("dag { a -> b }"), detect_format("[a][b|a]"), detect_format("a -> b")
+    ('dagitty', 'modelstring', 'text')
+    """
+    head, named = text[:_HEAD_LENGTH], suffix_format(filename)
+    for pattern, other in _OTHER_FORMATS.items():
+        if re.match(pattern, head.lstrip(), re.IGNORECASE):
+            raise FormatError(f"this is {other}. Save the graph as GraphML, DOT or CSV.", 1)
+    if "\0" in text:
+        message = "this is not plain text. Save the file as UTF-8 text."
+        raise FormatError(message, line_at(text, text.index("\0")))
+    found = [
+        (match.start(), rank, name)
+        for rank, (name, pattern) in enumerate(_SIGNATURES.items())
+        if (match := re.search(pattern, head, re.IGNORECASE | re.MULTILINE))
+    ]
+    if found:
+        name = min(found)[2]
+        if name == "dot" and (named == "dagitty" or _has_dagitty_edges(head)):
+            return "dagitty"
+        if named != "csv" or name not in ("modelstring", "dagitty-legacy", "graphml"):
+            return name
+    if named:
+        return named
+    bare = re.sub(rf"{QUOTED}|#.*", "x", head)
+    has_arrows = re.search(rf"(?<![,;\t-])(?:{arrows.ARROW_PATTERN}| o-[o-] |\[[a-z])", bare)
+    rows = [row for row in bare.split("\n") if re.search(r"\S[,;\t ]++\S", row)]
+    return "csv" if len(rows) > 1 and not has_arrows else "text"
+
+
+def _has_dagitty_edges(text: str) -> bool:
+    """dagitty also has ``graph { }`` and ``digraph { }``, with edges that DOT lacks."""
+    return bool(re.search(r"<-|@-|-@", re.sub(rf"{QUOTED}|(?://|#|/\*).*", "", text)))

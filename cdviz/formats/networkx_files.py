@@ -1,0 +1,153 @@
+"""networkx graphs, and the two formats that networkx reads for us: GML and GraphML."""
+
+from __future__ import annotations
+
+import io
+import re
+import warnings
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+from xml.etree import ElementTree
+
+from cdviz.formats.draft import Draft, Graph, Options, marked_edges
+from cdviz.formats.refusals import FormatError, check_depth, choose_model
+from cdviz.formats.spelling import (
+    DIRECTED,
+    EDGE_SYMBOLS,
+    UNDIRECTED,
+    edge_word,
+    escape,
+    unescape,
+)
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_MARKS_KEY = "edge_marks"
+_ESCAPED_KEY = "names_are_escaped"
+
+
+def draft_networkx(graph: nx.Graph[Any]) -> Draft:
+    draft = Draft()
+    for node, attributes in graph.nodes(data=True):
+        draft.add_described_node(node, attributes)
+    default = DIRECTED if graph.is_directed() else UNDIRECTED
+    for a, b, attributes in graph.edges(data=True):
+        draft.add_edge(a, b, EDGE_SYMBOLS.get(str(attributes.get(_MARKS_KEY)), default))
+    return draft
+
+
+def read_gml(text: str, options: Options) -> Draft:
+    import networkx as nx
+
+    depth, line = 0, 1
+    for token in re.findall(r'"[^"]*+"?|#.*|[\[\]\n]', text):
+        depth += (token == "[") - (token == "]")
+        line += token.count("\n")
+        check_depth(depth, line)
+    graph = _parsed("GML", lambda: nx.parse_gml(text.split("\n"), label=None))
+    draft = draft_networkx(graph)
+    labels = _labels(graph)
+    if len(set(labels.values())) < len(labels) and all(labels.values()):
+        raise FormatError("Two nodes of the GML graph have the same label, which is their name.")
+    draft.adopt_labels({v: label or str(v) for v, label in labels.items()}, always=True)
+    return draft
+
+
+def read_graphml(text: str, options: Options) -> Draft:
+    import networkx as nx
+
+    root = _xml_tree(text)
+    graphs = root.findall("graph")
+    chosen = choose_model(graphs, options.model)
+    for other in graphs:
+        if other is not chosen:
+            root.remove(other)
+    if chosen.find(".//graph") is not None:
+        raise FormatError("The GraphML graph has graphs nested in its nodes. Ungroup them first.")
+    if any("id" not in node.attrib for node in chosen.iter("node")):
+        raise FormatError("A GraphML node has no id.")
+    _mark_undirected_edges(root, chosen)
+    root.set("xmlns", _NAMESPACE)
+    graph = _parsed(
+        "GraphML", lambda: nx.parse_graphml(ElementTree.tostring(root), force_multigraph=True)
+    )
+    draft = draft_networkx(graph)
+    if graph.graph.get(_ESCAPED_KEY):
+        draft.adopt_labels({v: unescape(v) for v in graph}, always=True)
+    else:
+        draft.adopt_labels(_labels(graph))
+    return draft
+
+
+def _xml_tree(text: str) -> ElementTree.Element:
+    """The document, with GraphML's own tags taken out of their namespace."""
+    if "<!ENTITY" in text:
+        raise FormatError("The XML defines entities, which GraphML does not need. Remove them.")
+    depth, body = 0, text.lstrip()
+    events = ElementTree.iterparse(io.StringIO(body), ("start", "end"))
+    try:
+        for event, element in events:
+            depth += 1 if event == "start" else -1
+            check_depth(depth, None)
+            element.tag = element.tag.removeprefix(f"{{{_NAMESPACE}}}")
+    except ElementTree.ParseError as error:
+        line = error.position[0] + text.count("\n", 0, len(text) - len(body))
+        raise FormatError(f"the XML is broken: {str(error).split(': line')[0]}.", line) from None
+    if element.tag != "graphml":
+        raise FormatError(f"This XML is <{element.tag}>, and the XML that cdviz reads is GraphML.")
+    return element  # type: ignore[no-any-return]
+
+
+def _mark_undirected_edges(root: ElementTree.Element, graph: ElementTree.Element) -> None:
+    """networkx refuses a mix of directed and undirected edges, so the difference becomes data."""
+    key = {"id": "cdviz-marks", "for": "edge", "attr.name": _MARKS_KEY, "attr.type": "string"}
+    root.insert(0, ElementTree.Element("key", key))
+    default = "true" if graph.get("edgedefault") == "directed" else "false"
+    graph.set("edgedefault", "directed")
+    for edge in graph.iter("edge"):
+        if not {"source", "target"} <= edge.attrib.keys():
+            raise FormatError("A GraphML edge lacks its source or its target.")
+        edge.attrib.pop("id", None)  # networkx merges edges that share an id
+        if edge.attrib.pop("directed", default) in ("false", "0"):
+            ElementTree.SubElement(edge, "data", key=key["id"]).text = "undirected"
+
+
+def _parsed(name: str, parse: Callable[[], Any]) -> Any:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # they concern ports and types, which are not kept
+            return parse()
+    except MemoryError:
+        raise
+    except Exception as error:  # networkx meets bad input with many types of error
+        place = re.search(r"at \((\d+), \d+\)", str(error))
+        raise FormatError(
+            f"networkx cannot read this as {name}: {str(error)[:200]}.", place and int(place[1])
+        ) from None
+
+
+def _labels(graph: nx.Graph[Any]) -> dict[Any, str]:
+    return {v: str(d.get("label", d.get("name", ""))) for v, d in graph.nodes(data=True)}
+
+
+def write_graphml(graph: Graph) -> str:
+    """Each edge has its marks as data. An undirected one is two arcs, as networkx expects."""
+    import networkx as nx
+
+    names = {v: escape(str(v)) for v in graph.nodes}
+    result: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+    if any(name != str(v) for v, name in names.items()):
+        result.graph[_ESCAPED_KEY] = True  # XML cannot hold control characters in any form
+    for node, name in names.items():
+        about: dict[str, Any] = dict(zip("xy", graph.positions.get(node, ()), strict=False))
+        if roles := graph.roles.get(node):
+            about["roles"] = " ".join(sorted(roles))
+        result.add_node(name, **about)
+    arcs = []
+    for a, b, marks in marked_edges(graph):
+        arcs += [(a, b, marks)] + [(b, a, marks)] * (marks == UNDIRECTED)
+    for number, (a, b, marks) in enumerate(arcs):
+        result.add_edge(names[a], names[b], f"e{number}", **{_MARKS_KEY: edge_word(marks)})
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', *nx.generate_graphml(result), ""])

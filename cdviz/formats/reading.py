@@ -1,0 +1,137 @@
+"""One way in for every format."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from cdviz.errors import CdvizError, listing
+from cdviz.formats.arrows import ARROW_PATTERN, read_arrows
+from cdviz.formats.bayes_nets import read_bif, read_model_string, read_net
+from cdviz.formats.dagitty_legacy import read_legacy_dagitty
+from cdviz.formats.detection import detect_format, suffix_format
+from cdviz.formats.dot import read_dot
+from cdviz.formats.draft import Draft, Graph, Options
+from cdviz.formats.edge_lists import read_table
+from cdviz.formats.files import MOST_BYTES, check_size, decode, read_text
+from cdviz.formats.matrices import convention_named
+from cdviz.formats.networkx_files import draft_networkx, read_gml, read_graphml
+from cdviz.formats.refusals import FormatError
+from cdviz.formats.tetrad import read_tetrad
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.mixed import MixedGraph
+
+READERS: Mapping[str, Callable[[str, Options], Draft]] = {
+    "text": read_arrows,
+    "dagitty": read_arrows,
+    "dagitty-legacy": read_legacy_dagitty,
+    "bif": read_bif,
+    "dsc": read_bif,
+    "net": read_net,
+    "modelstring": read_model_string,
+    "tetrad": read_tetrad,
+    "dot": read_dot,
+    "graphml": read_graphml,
+    "gml": read_gml,
+    "csv": read_table,
+}
+# Most of a network file is tables, which cost little. In the other formats every byte is graph.
+_TABLE_HEAVY = ("bif", "dsc", "net")
+MOST_GRAPH_BYTES = 20_000_000
+_LOOKS_TYPED = re.compile(rf"{ARROW_PATTERN}| o-o |[\n;{{]|^\s*[\[<]")
+
+
+def read_graph(
+    source: Any,
+    format: str | None = None,
+    *,
+    convention: str | None = None,
+    model: int | None = None,
+    encoding: str = "utf-8-sig",
+) -> Graph:
+    """Read a graph from a file, typed text, a networkx graph, an array or a DataFrame.
+
+    The result is a `DAG` if every edge is an arrow, a `PDAG` if some are undirected, and a
+    `MixedGraph` if some are bidirected or end in a circle. Isolated nodes, positions and roles are
+    kept. A cycle is refused. The cost is linear in the size of the input.
+
+    ``format`` is found from the content unless given: "text", "dagitty", "dagitty-legacy", "bif",
+    "dsc", "net", "modelstring", "tetrad", "dot", "graphml", "gml" or "csv". A file may be gzipped.
+    A matrix needs its ``convention``: "row-to-column", "column-to-row", "pcalg-pag" or
+    "causal-learn". Elsewhere, ``convention="bnlearn"`` reads two opposite arrows as one undirected
+    edge. ``model`` picks one of several graphs in a file, counting from 1.
+
+    >>> read_graph("a -> b -> c; c -- d")
+    PDAG(directed=[('a', 'b'), ('b', 'c')], undirected=[('c', 'd')])
+    >>> read_graph([[0, 1], [0, 0]], convention="column-to-row")
+    DAG([(1, 0)])
+    """
+    if isinstance(source, PDAG | MixedGraph):
+        return source
+    filename = ""
+    if isinstance(source, os.PathLike) or (isinstance(source, str) and _is_path(source)):
+        filename = os.fspath(source)
+        source = read_text(filename, encoding)
+    elif hasattr(source, "read"):
+        filename, source = str(getattr(source, "name", "")), source.read(MOST_BYTES + 1)
+    if isinstance(source, bytes):
+        source = decode(source, encoding)
+    if isinstance(source, str):
+        if not source.strip():
+            raise FormatError(f"{filename or 'the text'} is empty.", 1)
+        return parse_graph(source, format, convention=convention, model=model, filename=filename)
+    return _finish(_draft_object(source, convention), convention)
+
+
+def parse_graph(
+    text: str,
+    format: str | None = None,
+    *,
+    convention: str | None = None,
+    model: int | None = None,
+    filename: str = "",
+) -> Graph:
+    """Read a graph from text, as `read_graph` does, without ever taking the text for a path.
+
+    ``filename`` is only a hint at the format.
+
+    >>> parse_graph("[rain][wet|rain]")
+    DAG([('rain', 'wet')])
+    """
+    check_size(len(text), MOST_BYTES)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    name = str(format).lower() if format else detect_format(text, filename)
+    if name not in READERS:
+        raise FormatError(f"There is no format {format!r}. Choose {listing(READERS, 'or')}.")
+    if name not in _TABLE_HEAVY:
+        check_size(len(text), MOST_GRAPH_BYTES, f"The {name} input")
+    return _finish(READERS[name](text, Options(convention, model)), convention)
+
+
+def _is_path(source: str) -> bool:
+    if os.path.exists(os.path.expanduser(source) if source.isprintable() else source):
+        return True
+    is_named_like_file = "\n" not in source and " -" not in source and suffix_format(source)
+    return bool(source.strip() and (is_named_like_file or not _LOOKS_TYPED.search(source)))
+
+
+def _draft_object(source: Any, convention: str | None) -> Draft:
+    if hasattr(source, "is_directed"):
+        draft = draft_networkx(source)
+        draft.opposite_arcs_are_undirected = True  # as `PDAG.to_networkx` writes them
+        return draft
+    if not (hasattr(source, "shape") or isinstance(source, list)):
+        raise CdvizError(
+            "A graph is read from a path, text, a networkx graph, an array or a DataFrame, "
+            f"not from {type(source).__name__}."
+        )
+    from cdviz.formats.arrays import draft_array, draft_frame
+
+    return (draft_frame if hasattr(source, "columns") else draft_array)(source, convention)
+
+
+def _finish(draft: Draft, convention: str | None) -> Graph:
+    if convention is not None:
+        convention_named(convention)
+        draft.opposite_arcs_are_undirected |= convention == "bnlearn"
+    return draft.graph()
