@@ -1,6 +1,7 @@
 """The refusals that every part of cdviz shares."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from decimal import Decimal
 from itertools import islice
 
 _MOST_NAMES_LISTED = 12
@@ -51,3 +52,12 @@ def listing(names: Iterable[object], last: str = "and") -> str:
     if len(words) < 2:
         return "".join(words)
     return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def count_text(count: int) -> str:
+    """A count for a sentence. The size of a class can have more digits than ``str`` will write.
+
+    >>> count_text(12345), count_text(3 * 10**5000)
+    ('12,345', '3.0 × 10^5000')
+    """
+    return f"{count:,}" if count < 10**12 else f"{Decimal(count):.1e}".replace("e+", " × 10^")

@@ -139,7 +139,8 @@ class View:
 
     The left column holds ``main``, the clickable ``scene``, its ``legend`` and the ``controls``.
     The right column, about 270 px wide, holds the message, ``side_controls`` and ``side``.
-    ``below`` spans both. A legend's keys are "node:STYLE", "edge:STYLE" or "edge:STYLE:MARK:MARK".
+    ``below`` spans both. A legend's keys are "node:STYLE", "edge:STYLE", "edge:STYLE:MARK:MARK"
+    or "badge:LETTER".
 
     ``node_action`` and ``edge_action`` name what a click does, such as "Intervene". They switch
     clicks on, and add the menus that do the same from the keyboard.

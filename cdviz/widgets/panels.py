@@ -7,7 +7,7 @@ from html import escape
 
 from cdviz.activities.view import Download, Gallery, Message, Note, Panel, Picture, Table
 from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
-from cdviz.drawing.shapes import shapes_of
+from cdviz.drawing.shapes import shapes_of, tag_shapes
 from cdviz.drawing.svg import scene_svg, shapes_svg
 from cdviz.graphs.mixed import ARROW, TAIL
 
@@ -78,6 +78,8 @@ def _figure(picture: Picture) -> str:
 @lru_cache
 def _swatch(key: str) -> str:
     kind, style, *marks = key.split(":")
+    if kind == "badge":
+        return shapes_svg(tag_shapes(0, 0, style), (-10, -10, 20, 20))
     node = SceneNode(0, "", 0, 0, NODE_HEIGHT, style if kind == "node" else "plain")
     if kind == "node":
         return shapes_svg(shapes_of(Scene((node,))), (-21, -27, 48, 48), 0.45)
