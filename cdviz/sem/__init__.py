@@ -2,13 +2,14 @@
 
 from cdviz.sem.data import DataMatrix, as_matrix
 from cdviz.sem.independence import FisherZ, TestResult, fisher_z, partial_correlation
-from cdviz.sem.model import LinearModel
+from cdviz.sem.model import LinearModel, after_intervention
 
 __all__ = [
     "DataMatrix",
     "FisherZ",
     "LinearModel",
     "TestResult",
+    "after_intervention",
     "as_matrix",
     "fisher_z",
     "partial_correlation",

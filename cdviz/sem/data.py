@@ -72,13 +72,14 @@ def as_matrix(
     *,
     min_rows: int = FEWEST_ROWS,
     what: str = "The data",
-    allow_constant: Iterable[Node] = (),
+    allow_constant: Iterable[Node] | bool = False,
 ) -> DataMatrix:
     """Check a DataFrame, a dict of columns or a 2-D array, whose columns are named 0, 1, ...
 
     Only ``columns`` are kept and checked, in that order. A column that is absent, repeated, text,
     constant, or holds a missing or infinite value is refused by name, as are too few rows.
-    ``what`` starts those messages. Costs one pass over the numbers.
+    ``what`` starts those messages, and ``allow_constant`` exempts some columns, or all. Costs one
+    pass over the numbers.
 
     >>> as_matrix({"dose": [1, 2, 3, 4], "cure": [0, 1, 0, 1]})
     <DataMatrix: 4 rows of dose and cure>
@@ -105,7 +106,8 @@ fill those rows first.
         place = {name: i for i, name in enumerate(names)}
         table = table.take([place[name] for name in wanted], axis=1)
     values = _floats(table, wanted, what)
-    _refuse_unusable(values, wanted, what, set(allow_constant))
+    exempt = wanted if allow_constant is True else allow_constant or ()
+    _refuse_unusable(values, wanted, what, set(exempt))
     return DataMatrix(wanted, values)
 
 

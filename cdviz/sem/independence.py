@@ -101,6 +101,14 @@ def partial_correlations(covariance: Floats, tests: np.ndarray) -> Floats:
     return np.clip(r, -1, 1)
 
 
+def residuals(values: Floats, given: Floats) -> Floats:
+    """What is left of ``values`` after their best linear prediction from the ``given`` columns."""
+    values, given = values - values.mean(axis=0), given - given.mean(axis=0)
+    given = given / np.where(spread := np.ptp(given, axis=0), spread, 1)
+    left: Floats = values - given @ np.linalg.lstsq(given, values, rcond=None)[0]
+    return left
+
+
 def p_value(correlation: float, rows: int, given: int = 0) -> float:
     """The two-sided Fisher-z p-value of a partial correlation given that many columns."""
     z = math.atanh(min(abs(correlation), _ALMOST_ONE)) * math.sqrt(rows - given - 3)

@@ -92,10 +92,8 @@ class LinearModel:
         variance: Mapping[Node, float] | float = 1,
     ) -> LinearModel:
         """A hard intervention: ``nodes`` lose their parents, and each is drawn at random."""
-        dag = self.dag
-        ids = dag.ids_of(nodes, "An intervention is")
-        targets = dag.nodes_at(ids)
-        cut = DAG([arc for arc in dag.directed if dag.index[arc[1]] not in ids], dag.nodes)
+        targets = self.dag.nodes_at(self.dag.ids_of(nodes, "An intervention is"))
+        cut = after_intervention(self.dag, set(targets))
         return LinearModel(
             cut,
             {arc: self.weights[arc] for arc in cut.directed},
@@ -200,6 +198,19 @@ class LinearModel:
         n = len(self.dag.nodes)
         _refuse_too_many(n * n, f"all pairs of {n:,} nodes")
         return np.zeros((n, n))
+
+
+def after_intervention(dag: PDAG, nodes: Iterable[Node]) -> DAG:
+    """``dag`` without the arrows into ``nodes``: the graph of a hard intervention (Pearl 2009).
+
+    Costs O(n log n + m).
+
+    >>> after_intervention(DAG([("a", "b"), ("b", "c")]), {"b"})
+    DAG([('b', 'c')], nodes=['a'])
+    """
+    dag = as_dag(dag)
+    ids = dag.ids_of(nodes, "An intervention is")
+    return DAG([arc for arc in dag.directed if dag.index[arc[1]] not in ids], dag.nodes)
 
 
 def generator(seed: Seed) -> np.random.Generator:

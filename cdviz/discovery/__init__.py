@@ -1,0 +1,37 @@
+"""Learning a graph from independence: PC, interventional samples, and starting from nothing."""
+
+from cdviz.discovery.arrows import Conflict
+from cdviz.discovery.from_nothing import (
+    Identification,
+    binary_code_design,
+    identify,
+    single_vertex_design,
+    unsettled_pairs,
+)
+from cdviz.discovery.oracle import Answer, IndependenceOracle
+from cdviz.discovery.peter_clark import Collider, PCResult, pc
+from cdviz.discovery.samples import SampleResult, Verdict, orient_from_samples
+from cdviz.discovery.soft import Indicator, soft_essential_graph, with_indicators
+from cdviz.discovery.space import all_dags, number_of_dags
+
+__all__ = [
+    "Answer",
+    "Collider",
+    "Conflict",
+    "Identification",
+    "IndependenceOracle",
+    "Indicator",
+    "PCResult",
+    "SampleResult",
+    "Verdict",
+    "all_dags",
+    "binary_code_design",
+    "identify",
+    "number_of_dags",
+    "orient_from_samples",
+    "pc",
+    "single_vertex_design",
+    "soft_essential_graph",
+    "unsettled_pairs",
+    "with_indicators",
+]

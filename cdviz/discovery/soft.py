@@ -1,0 +1,65 @@
+"""Soft interventions, as extra nodes that switch their targets' equations."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from cdviz.errors import CdvizError, GraphError
+from cdviz.graphs.essential import v_structures
+from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.meek import meek_closure
+from cdviz.graphs.names import Node
+
+Indicators: TypeAlias = Literal["shared", "separate"]
+
+
+@dataclass(frozen=True)
+class Indicator:
+    """A switch, set at random for each sample, that changes the equations of ``targets``."""
+
+    targets: tuple[Node, ...]
+
+    def __str__(self) -> str:
+        return f"F({', '.join(map(str, self.targets))})"
+
+
+def with_indicators(
+    dag: PDAG, interventions: Iterable[Iterable[Node]], indicators: Indicators = "shared"
+) -> DAG:
+    """``dag`` with an `Indicator` pointing at the targets of each soft intervention.
+
+    A "shared" indicator switches all of an intervention's targets together. With "separate", each
+    target has its own, independent of the others (Eberhardt and Scheines 2007). O(n log n + m).
+
+    >>> with_indicators(DAG([("a", "b")]), [{"a", "b"}], "separate").labels
+    ('a', 'b', 'F(a)', 'F(b)')
+    """
+    dag = as_dag(dag)
+    if indicators not in ("shared", "separate"):
+        raise CdvizError(f"indicators must be 'shared' or 'separate', not {indicators!r}.")
+    if not isinstance(interventions, Iterable):
+        raise GraphError(f"Interventions are a list of sets of nodes, not {interventions!r}.")
+    groups = [dag.nodes_at(dag.ids_of(nodes, "An intervention is")) for nodes in interventions]
+    if indicators == "separate":
+        groups = [(v,) for group in groups for v in group]
+    return DAG([*dag.edges, *((Indicator(g), v) for g in groups for v in g)], dag.nodes)
+
+
+def soft_essential_graph(
+    dag: PDAG, interventions: Iterable[Iterable[Node]], indicators: Indicators = "shared"
+) -> PDAG:
+    """What soft interventions reveal: the v-structures with their indicators, and what follows.
+
+    Shared indicators reveal as much as hard interventions on the same sets (Yang, Katcoff and
+    Uhler 2018). Separate ones also orient the edges between targets. Costs one Meek closure.
+
+    >>> pair = DAG([("a", "b")])
+    >>> [soft_essential_graph(pair, [{"a", "b"}], kind) for kind in ("shared", "separate")]
+    [PDAG(undirected=[('a', 'b')]), PDAG(directed=[('a', 'b')])]
+    """
+    dag = as_dag(dag)
+    larger = with_indicators(dag, interventions, indicators)
+    known = {(end, c) for a, c, b in v_structures(larger) for end in (a, b)}
+    known.update(arc for arc in larger.edges if arc[0] not in dag.index)  # nothing moves a switch
+    seen = PDAG(known, [arc for arc in larger.edges if arc not in known], larger.nodes)
+    return meek_closure(seen).subgraph(set(dag.nodes))
