@@ -59,3 +59,4 @@ from .graphs.equivalence import is_essential as is_essential
 from .graphs.equivalence import markov_equivalent as markov_equivalent
 from .graphs.equivalence import structural_hamming_distance as structural_hamming_distance
 from .graphs.equivalence import why_not_equivalent as why_not_equivalent
+from .widgets.exercises import Quiz as Quiz
