@@ -1,3 +1,5 @@
+from .data import parse_data as parse_data
+from .data import read_data as read_data
 from .reading import parse_graph as parse_graph
 from .reading import read_graph as read_graph
 from .refusals import FormatError as FormatError

@@ -1,0 +1,184 @@
+"""The strategies compared over many simulated reviews."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from cdviz import experiments
+from cdviz.eccs.instances import (
+    Instance,
+    random_data,
+    random_instance,
+    random_model,
+    shared_effects,
+)
+from cdviz.eccs.review import Review
+from cdviz.eccs.scores import Floats
+from cdviz.eccs.simulation import Run, check_count, simulate
+from cdviz.eccs.strategies import PUBLISHED, strategy_name
+from cdviz.errors import CdvizError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+CLOSE_ENOUGH = 0.05
+_RANDOM_REPEATS = 3
+
+
+class Comparison:
+    """The ``runs`` of an experiment. ``errors`` holds, by strategy, a row of ARE_ATE for each.
+
+    >>> results = Comparison([Run("SingleEdit", (("a", "b"),), (3.0, 2.0), 2.0, 0.001)])
+    >>> results.curves("mean")
+    {'SingleEdit': ([0, 1], [0.5, 0.0])}
+    """
+
+    def __init__(self, runs: Iterable[Run]) -> None:
+        self.runs = tuple(runs)
+        self._by_strategy: dict[str, list[Run]] = {}
+        for run in self.runs:
+            self._by_strategy.setdefault(run.strategy, []).append(run)
+        self.errors: dict[str, Floats] = {
+            name: np.array([run.errors for run in runs]) for name, runs in self._by_strategy.items()
+        }
+
+    def curves(
+        self, measure: Literal["within", "mean", "median"] = "within"
+    ) -> dict[str, tuple[list[int], list[float]]]:
+        """For each strategy, the judgements so far and a measure of ARE_ATE, ready to plot.
+
+        "within" is the percentage of runs whose ATE is within 5% of the true graph's.
+        """
+        if measure not in ("within", "mean", "median"):
+            raise CdvizError(f"The measure is 'within', 'mean' or 'median', not {measure!r}.")
+        curves = {}
+        for name, errors in self.errors.items():
+            values = 100 * (errors <= CLOSE_ENOUGH) if measure == "within" else errors
+            middle = np.median(values, axis=0) if measure == "median" else values.mean(axis=0)
+            curves[name] = list(range(len(middle))), middle.tolist()
+        return curves
+
+    def milliseconds(self) -> dict[str, float]:
+        """Each strategy's mean CPU time per question. Only this differs between repeats."""
+        return {
+            name: 1000 * sum(r.seconds for r in runs) / (sum(len(r.questions) for r in runs) or 1)
+            for name, runs in self._by_strategy.items()
+        }
+
+    def summary(self) -> pd.DataFrame:
+        """One row per strategy, after the last judgement."""
+        import pandas as pd
+
+        last = {
+            title: {name: values[-1] for name, (_, values) in curves.items()}
+            for title, curves in (
+                ("% within 5%", self.curves("within")),
+                ("mean error", self.curves("mean")),
+                ("median error", self.curves("median")),
+            )
+        }
+        runs = {name: len(errors) for name, errors in self.errors.items()}
+        return pd.DataFrame({"runs": runs, **last}).round(3)
+
+    def __repr__(self) -> str:
+        return self.summary().to_string()
+
+
+def compare(
+    instances: int = 100,
+    strategies: Iterable[str] = (*PUBLISHED, "default"),
+    *,
+    nodes: int = 10,
+    judgements: int = 10,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Comparison:
+    """Run each strategy on the same fresh draws of `random_instance`.
+
+    The starting graphs are in an order unrelated to the truth's, so many arrows point the wrong
+    way. The results do not depend on ``workers``. Costs one `simulate` per instance and strategy.
+
+    >>> compare(3, ["SingleEdit"], nodes=5).errors["SingleEdit"].shape
+    (3, 11)
+    """
+    check_count(instances, "instances")
+    task = partial(_fresh_runs, nodes, _names(strategies), judgements)
+    results = experiments.run(
+        task, range(instances), seed=seed, workers=workers, progress=progress, title="Instances"
+    )
+    return Comparison(run for runs in results for run in runs)
+
+
+def full_design(
+    graphs: int = 10,
+    datasets: int = 3,
+    starts: int = 10,
+    strategies: Iterable[str] = PUBLISHED,
+    *,
+    nodes: int = 10,
+    judgements: int = 10,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: bool = True,
+) -> Comparison:
+    """The experiment of Markakis et al. (2024), with noise in every row of the data.
+
+    Each true graph and data set meets each starting graph, all in one causal order, for each pair
+    of treatment and outcome. RandomEdit runs three times. The defaults make 81,000 runs, less the
+    pairs with no causal path in either graph. The results do not depend on ``workers``.
+
+    >>> sorted(full_design(1, 1, 1, nodes=5).errors)
+    ['AdjSetEdit', 'HeuristicEdit', 'RandomEdit', 'SingleEdit']
+    """
+    for count, what in (graphs, "graphs"), (datasets, "data sets"), (starts, "starting graphs"):
+        check_count(count, what)
+    task = partial(_design_runs, nodes, _names(strategies), judgements, seed)
+    cells = product(range(graphs), range(datasets), range(starts))
+    results = experiments.run(
+        task, cells, seed=seed, workers=workers, progress=progress, title="Pairs of graphs"
+    )
+    return Comparison(run for runs in results for run in runs)
+
+
+def _names(strategies: Iterable[str]) -> list[str]:
+    names = [strategies] if isinstance(strategies, str) else strategies
+    return list(dict.fromkeys(map(strategy_name, names)))
+
+
+def _runs(case: Instance, strategies: Sequence[str], judgements: int, seed: int) -> list[Run]:
+    review = Review(case.start, case.data, case.treatment, case.outcome)
+    # A strategy's seed changes only when it is repeated, so its rivals cannot affect its results.
+    return [
+        simulate(review.copy(name, seed + strategies[:i].count(name)), case.truth, judgements)
+        for i, name in enumerate(strategies)
+    ]
+
+
+def _fresh_runs(nodes: int, names: list[str], judgements: int, _: int, seed: int) -> list[Run]:
+    return _runs(random_instance(nodes, seed=seed), names, judgements, seed)
+
+
+def _design_runs(
+    nodes: int, names: list[str], judgements: int, root: int, cell: tuple[int, int, int], seed: int
+) -> list[Run]:
+    graph, dataset, start = cell
+    model = random_model(nodes, seed=(root, 1, graph))
+    data = random_data(model, seed=(root, 2, graph, dataset))
+    draft = random_model(nodes, seed=(root, 3, start)).dag
+    names = names + ["RandomEdit"] * (_RANDOM_REPEATS - 1) * ("RandomEdit" in names)
+    return [
+        run
+        for i, (t, y) in enumerate(shared_effects(model.dag, draft))
+        for run in _runs(
+            Instance(draft, data, t, y, model.dag),
+            names,
+            judgements,
+            experiments.task_seed(seed, i),
+        )
+    ]

@@ -1,0 +1,136 @@
+"""Posterior lookahead: ask what is expected to bring the ATE closest to what the data believe."""
+
+import math
+
+import numpy as np
+
+from cdviz.eccs.edges import Claim, Edges
+from cdviz.eccs.problem import Nearby, Plan, Problem
+from cdviz.eccs.scores import Floats, Ints, transposed
+from cdviz.eccs.single_edits import likely_impact
+from cdviz.errors import DataError, LimitError
+
+MOST_NODES_SAMPLED = 14
+_SAMPLES = 64
+_FORWARD, _BACKWARD, _NEITHER = _ANSWERS = range(3)
+
+
+def best_available(problem: Problem, edges: Edges, seed: int) -> Plan | None:
+    """Two questions of lookahead where exact sampling is fast and sound, and else LikImpact."""
+    regressions = problem.regressions
+    if regressions.size <= MOST_NODES_SAMPLED and regressions.is_full_rank:
+        return look_two_ahead(problem, edges, seed)
+    return likely_impact(problem, edges, seed)
+
+
+def look_one_ahead(problem: Problem, edges: Edges, seed: int) -> Plan | None:
+    """Post1."""
+    return _Lookahead(problem, edges, seed).plan(depth=1) if edges.open_pairs() else None
+
+
+def look_two_ahead(problem: Problem, edges: Edges, seed: int) -> Plan | None:
+    """Post2."""
+    return _Lookahead(problem, edges, seed).plan(depth=2) if edges.open_pairs() else None
+
+
+def _loss(x: Floats, y: Floats) -> Floats:
+    size = np.abs(x) + np.abs(y)
+    return np.abs(x - y) / np.where(size, size, 1)
+
+
+def _check_can_sample(problem: Problem) -> None:
+    if (size := problem.regressions.size) > MOST_NODES_SAMPLED:
+        raise LimitError(
+            f"The lookahead takes at most {MOST_NODES_SAMPLED} nodes, and this graph has {size}. "
+            "Use the default strategy, which then turns to LikImpact."
+        )
+    if not problem.regressions.is_full_rank:
+        raise DataError(
+            "The lookahead needs noise in every column, but some are exact combinations of "
+            "others. Use the default strategy, which then turns to LikImpact."
+        )
+
+
+class _Lookahead:
+    """Sampled DAGs, each with its ATE and the answer it would give about each unsettled pair."""
+
+    def __init__(self, problem: Problem, edges: Edges, seed: int) -> None:
+        _check_can_sample(problem)
+        self.problem, self.edges, self.pairs = problem, edges, edges.open_pairs()
+        parents = problem.scores.sample(edges, _SAMPLES, seed)
+        graphs = zip(parents.tolist(), transposed(parents).tolist(), strict=True)
+        effects = np.array([problem.ate(problem.optimal_set(*graph)) for graph in graphs])
+        order = effects.argsort(kind="stable")
+        self.effects: Floats = effects[order]
+        self.answers = self._answers_of(parents[order])
+        self.groups = self.answers[:, :, np.newaxis] == np.array(_ANSWERS)
+        """Whether each sample gives each pair each answer."""
+        self.claims = [
+            claim
+            for a, b in self.pairs
+            for claim in (Claim(a, b, True), Claim(b, a, True), Claim(a, b, False))
+        ]
+        self.cells = 3 * np.arange(len(self.pairs)) + self.answers
+        """The position in ``claims`` of each sample's answer about each pair."""
+
+    def _answers_of(self, parents: Ints) -> Ints:
+        a, b = np.array(self.pairs).T
+        forward, backward = parents[..., b] >> a & 1, parents[..., a] >> b & 1
+        return np.where(forward, _FORWARD, np.where(backward, _BACKWARD, _NEITHER))
+
+    def _losses(self, edges: Edges, samples: Ints) -> Floats:
+        """For each of these samples and each pair, the loss once the sample has answered."""
+        ate, after, claims = self.problem.ate, Nearby(self.problem, edges).after, self.claims
+        cells = self.cells[samples]
+        given = np.flatnonzero(np.bincount(cells.ravel()))
+        ates = np.zeros(len(claims))
+        ates[given] = [ate(after(*claims[cell])) for cell in given.tolist()]
+        return _loss(ates[cells], self.effects[samples, np.newaxis])
+
+    def _spread(self) -> Floats:
+        """For each pair, the loss that is left around the median ATE of each answer's samples."""
+        ranks = self.groups.cumsum(axis=0)
+        low, high = ((ranks > (ranks[-1] - odd) // 2).argmax(axis=0) for odd in (1, 0))
+        medians = (self.effects[low] + self.effects[high]).ravel() / 2
+        spread: Floats = _loss(medians[self.cells], self.effects[:, np.newaxis]).mean(axis=0)
+        return spread
+
+    def _after_second_question(self, pair: int) -> float:
+        total = 0.0
+        for answer in _ANSWERS:
+            samples = np.flatnonzero(self.groups[:, pair, answer])
+            if len(samples):
+                edges = self.edges.copy()
+                edges.settle(self.claims[3 * pair + answer])
+                total += self._losses(edges, samples).sum(axis=0).min()
+        return total / _SAMPLES
+
+    def plan(self, depth: int) -> Plan:
+        problem = self.problem
+        now = self._losses(self.edges, np.arange(_SAMPLES)).mean(axis=0)
+        wrong = (self.answers != self._answers_of(np.array(self.edges.parents))).mean(axis=0)
+        touch = np.isin(self.pairs, [problem.treatment, problem.outcome]).sum(axis=1)
+        floor = now + 0.5 * self._spread() - 0.002 * wrong * (0.5 + touch)
+        best, least = 0, math.inf
+        for pair in floor.argsort(kind="stable").tolist():
+            if floor[pair] >= least:  # the second question's loss is never negative
+                break
+            cost = floor[pair] + (now[pair] if depth == 1 else self._after_second_question(pair))
+            if cost < least:
+                best, least = pair, cost
+        return self._explained(best, float(wrong[best]))
+
+    def _explained(self, pair: int, wrong: float) -> Plan:
+        forward, backward, neither = chances = self.groups[:, pair].mean(axis=0).tolist()
+        claim = self.claims[3 * pair + chances.index(max(chances))]
+        a, b = self.pairs[pair]
+        if not claim.joined and (self.edges.has(b, a) or self.edges.banned[a] >> b & 1):
+            claim = Claim(b, a, False)
+        if claim.a != a:
+            forward, backward = backward, forward
+        reason = (
+            f"Of {_SAMPLES} graphs drawn to fit the data, {wrong:.0%} disagree with yours about "
+            f"this pair. Their median ATE is {np.median(self.effects):.4g}, and this answer is "
+            "expected to bring yours closest to theirs."
+        )
+        return Plan((claim,), reason, chances=(forward, backward, neither))

@@ -1,0 +1,89 @@
+"""A simulated reviewer who knows the true graph and never errs."""
+
+import math
+import time
+from dataclasses import dataclass
+from numbers import Integral
+
+from cdviz.eccs.records import Answer
+from cdviz.eccs.review import Review
+from cdviz.errors import CdvizError
+from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.names import Edge, Node
+
+
+def true_answer(truth: DAG, a: Node, b: Node) -> Answer:
+    """What someone who knows ``truth`` says about a pair.
+
+    >>> true_answer(DAG([("a", "b")]), "b", "a")
+    '<-'
+    """
+    return "->" if truth.has_arc(a, b) else "<-" if truth.has_arc(b, a) else "none"
+
+
+def relative_error(estimate: float, reference: float) -> float:
+    """ARE_ATE: the absolute error as a share of the reference, or NaN if the reference is 0.
+
+    >>> relative_error(3, 2), relative_error(3, 0)
+    (0.5, nan)
+    """
+    return abs(estimate - reference) / abs(reference) if reference else math.nan
+
+
+@dataclass(frozen=True)
+class Run:
+    """A simulated review. ``ates`` starts before the first judgement, and has one more for each.
+
+    Once the strategy has no question, the last ATE is carried forward. ``reference`` is the true
+    graph's ATE on the same data, and ``seconds`` the CPU time of all the suggestions.
+
+    >>> run = Run("SingleEdit", (("a", "b"),), ates=(3.0, 2.0), reference=2.0, seconds=0.001)
+    >>> run.errors, run.absolute_errors
+    ((0.5, 0.0), (1.0, 0.0))
+    """
+
+    strategy: str
+    questions: tuple[Edge, ...]
+    ates: tuple[float, ...]
+    reference: float
+    seconds: float
+
+    @property
+    def errors(self) -> tuple[float, ...]:
+        return tuple(relative_error(ate, self.reference) for ate in self.ates)
+
+    @property
+    def absolute_errors(self) -> tuple[float, ...]:
+        return tuple(abs(ate - self.reference) for ate in self.ates)
+
+
+def check_count(count: int, what: str, least: int = 1) -> None:
+    if not isinstance(count, Integral) or count < least:
+        raise CdvizError(f"The number of {what} is a whole number from {least} up, not {count!r}.")
+
+
+def simulate(review: Review, truth: PDAG, judgements: int = 10) -> Run:
+    """Answer the suggestions of a copy of ``review`` from ``truth`` (Markakis et al. 2024).
+
+    Costs one suggestion per judgement.
+
+    >>> import cdviz as cd
+    >>> case = cd.eccs.random_instance(seed=0)
+    >>> review = cd.eccs.Review(case.start, case.data, case.treatment, case.outcome)
+    >>> simulate(review, case.truth).errors[-1] < 0.05
+    True
+    """
+    truth, review = as_dag(truth), review.copy()
+    reference = review.ate_in(truth).value
+    check_count(judgements, "judgements", least=0)
+    ates, questions, seconds = [review.ate.value], [], 0.0
+    for _ in range(judgements):
+        began = time.process_time()
+        pair = review.suggest()
+        seconds += time.process_time() - began
+        if pair is None:
+            break
+        questions.append(pair)
+        ates.append(review.judge(*pair, true_answer(truth, *pair)).after.value)
+    ates += ates[-1:] * (judgements - len(questions))
+    return Run(review.strategy, tuple(questions), tuple(ates), reference, seconds)

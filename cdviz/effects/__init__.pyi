@@ -1,0 +1,10 @@
+from .adjustment import Verdict as Verdict
+from .adjustment import adjustment_sets as adjustment_sets
+from .adjustment import check_adjustment as check_adjustment
+from .adjustment import is_adjustment_set as is_adjustment_set
+from .adjustment import minimal_adjustment_sets as minimal_adjustment_sets
+from .adjustment import optimal_adjustment_set as optimal_adjustment_set
+from .adjustment import path_kind as path_kind
+from .estimate import Estimate as Estimate
+from .estimate import ate as ate
+from .estimate import regress as regress
