@@ -172,7 +172,9 @@ class Marking:
 
     def _onwards(self, v: int) -> Iterator[int]:
         """The nodes that ``v`` may be a parent of."""
-        return (u for u, at_u in self.marks[v].items() if at_u != TAIL and self.marks[u][v] != ARROW)
+        return (
+            u for u, at_u in self.marks[v].items() if at_u != TAIL and self.marks[u][v] != ARROW
+        )
 
     def _uncovered_reach(self, first: int, second: int) -> set[int]:
         """Where possibly directed walks lead from this edge, if no shortcut skips a node."""

@@ -1,0 +1,179 @@
+"""The test that a node, regressed on some others, behaves alike in two samples.
+
+All that it needs is the node's residual variance under four covariance matrices: each sample's,
+their average, and that of the pooled rows. Arrays of such variances keep these four on axis 0, as
+logarithms. They give three likelihood-ratio statistics: for any change (G), for a change of
+variance alone, and for a change of mean alone. None depends on the units of the columns.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cdviz.errors import DataError, listing
+from cdviz.sem.data import NO_VARIANCE_LEFT, DataMatrix, Floats, collinear
+from cdviz.targets.tables import constant_columns, require_rows
+
+ANY, VARIANCE, MEAN = range(3)
+_CLIP = 3.0  # in standard deviations
+_HELD_FIXED = 1e-9  # the variance given to a constant column, so that its logarithm is finite
+
+
+class Contrast:
+    """Two samples of the same columns, and the level at which a change counts."""
+
+    def __init__(self, first: DataMatrix, second: DataMatrix, level: float) -> None:
+        from scipy.special import chdtri, digamma
+
+        self.names, self.level = first.names, level
+        self.rows = n1, n2 = first.rows, second.rows
+        self._standardise((first, second))
+        self.covariances = _four_covariances(self._samples, self.shift, self.rows)
+        self._refuse_collinear()
+
+        sizes = np.arange(len(self.names) + 1)
+        self._freedom = np.stack([sizes + 2.0, np.ones(len(sizes)), np.ones(len(sizes))])
+        self._critical = chdtri(self._freedom, level)
+        # Bartlett's correction: scale G so that its mean is exact when nothing has changed.
+        means = [n * (digamma((n - 1 - sizes) / 2) + np.log(2 / n)) for n in (n1 + n2, n1, n2)]
+        self._correction = self._freedom[ANY] / (means[0] - means[1] - means[2])
+
+    def _standardise(self, tables: Sequence[DataMatrix]) -> None:
+        for table in tables:
+            require_rows(table)
+        flat = [constant_columns(table) for table in tables]
+        centres = [table.values.mean(axis=0) for table in tables]
+        samples = [table.values - centre for table, centre in zip(tables, centres, strict=True)]
+        both = flat[0] & flat[1]
+        if (labels := both & ~np.isclose(*centres, rtol=1e-9, atol=0)).any():
+            raise DataError(
+                "A column that is constant within each table only labels the tables. Leave out "
+                f"{listing(repr(self.names[v]) for v in np.flatnonzero(labels))}."
+            )
+        for sample, held in zip(samples, flat, strict=True):
+            sample[:, held] = 0
+        scale = np.where(both, np.inf, np.maximum(*(sample.max(axis=0) for sample in samples)))
+        for sample in samples:
+            sample /= scale
+        self._samples = samples
+        self.shift: Floats = (centres[1] - centres[0]) / scale
+
+    def _refuse_collinear(self) -> None:
+        for covariance in self.covariances[[0, 1, 3]]:
+            spread = np.sqrt(np.diag(covariance))
+            correlation = covariance / np.outer(spread, spread)
+            try:
+                np.linalg.cholesky(correlation - NO_VARIANCE_LEFT * np.eye(len(spread)))
+            except np.linalg.LinAlgError:
+                weights = np.linalg.eigh(correlation)[1][:, 0]
+                raise collinear(
+                    [self.names[v] for v in np.flatnonzero(abs(weights) > 1e-5)]
+                ) from None
+
+    @cached_property
+    def precisions(self) -> Floats:
+        return np.asarray(np.linalg.inv(self.covariances), float)
+
+    def statistics(self, logs: Floats, size: ArrayLike) -> Floats:
+        """The three chi-square statistics, on axis 0, of regressions on ``size`` columns."""
+        (n1, n2), size = self.rows, np.asarray(size)
+        first, second, within, pooled = logs
+        free1, free2 = n1 - 1 - size, n2 - 1 - size
+        ratio = second - first + np.log(n2 * free1 / (n1 * free2))
+        free = free1 + free2
+        variance = free * np.log((free1 + free2 * np.exp(ratio)) / free) - free2 * ratio
+        return np.stack(
+            [
+                ((n1 + n2) * pooled - n1 * first - n2 * second) * self._correction[size],
+                variance / (1 + (1 / free1 + 1 / free2 - 1 / free) / 3),
+                (n1 + n2 - size - 2.5) * (pooled - within),
+            ]
+        )
+
+    def excess(self, logs: Floats, size: ArrayLike) -> Floats:
+        """How far the strongest statistic is past its critical value; negative if none is."""
+        size = np.array(size, ndmin=logs.ndim - 1)
+        excess = self.statistics(logs, size) - self._critical[:, size]
+        excess[ANY] /= self._correction[size]  # only the raw G adds up alike in every order
+        return np.asarray(excess.max(axis=0), float)
+
+    def z_scores(self, logs: Floats, size: ArrayLike) -> Floats:
+        """The strongest statistic on a normal scale (Wilson and Hilferty 1931), for ranking."""
+        size = np.array(size, ndmin=logs.ndim - 1)
+        freedom = self._freedom[:, size]
+        spread = 2 / (9 * freedom)
+        scores = (np.cbrt(self.statistics(logs, size) / freedom) - 1 + spread) / np.sqrt(spread)
+        return np.asarray(scores.max(axis=0), float)
+
+    def logs(self, v: int, subsets: ArrayLike, covariances: Floats | None = None) -> Floats:
+        """The log residual variances of ``v`` on each row of ``subsets``."""
+        ids = np.insert(np.array(subsets, int), np.shape(subsets)[1], v, axis=1)
+        matrices = self.covariances if covariances is None else covariances
+        factors = np.linalg.cholesky(matrices[:, ids[:, :, None], ids[:, None, :]])
+        return np.asarray(2 * np.log(factors[..., -1, -1]), float)
+
+    def p_value(self, v: int, given: Sequence[int]) -> float:
+        """The least p-value of the three tests. A small one must also survive a robust check."""
+        from scipy.special import chdtrc
+
+        freedom = self._freedom[:, len(given)]
+        statistics = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        chance = float(chdtrc(freedom, np.maximum(statistics, 0)).min())
+        if chance >= self.level:
+            return chance
+        return max(chance, float(chdtrc(freedom, self._robust_statistics(v, given)).min()))
+
+    def changed_in_mean_only(self, v: int, given: Sequence[int]) -> bool:
+        any_change, _, mean = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        return bool(any_change - mean < self._critical[ANY, len(given)] < any_change)
+
+    def _robust_statistics(self, v: int, given: Sequence[int]) -> Floats:
+        """Score versions of the three tests, which heavy tails and outliers cannot inflate.
+
+        Each compares the samples' averages of bounded functions of the pooled fit's residuals, with
+        the variance that the averages would have if the rows were shuffled.
+        """
+        (n1, n2), ids = self.rows, [*given, v]
+        rows = np.concatenate(
+            [self._samples[0][:, ids], self._samples[1][:, ids] + self.shift[ids]]
+        )
+        whitening = np.linalg.inv(np.linalg.cholesky(self.covariances[3][np.ix_(ids, ids)]))
+        rows = np.clip((rows - rows.mean(axis=0)) @ whitening.T, -_CLIP, _CLIP)
+        residual = rows[:, -1:]
+        scores = np.hstack(
+            [abs(residual), residual, np.clip(residual * rows[:, :-1], -_CLIP, _CLIP)]
+        )
+        scores -= scores.mean(axis=0)
+        gap = scores[:n1].sum(axis=0)
+        spread = scores.T @ scores * (n1 * n2 / (n1 + n2) ** 2) + _HELD_FIXED * np.eye(len(gap))
+        return np.array([gap @ np.linalg.solve(spread, gap), *(gap**2 / np.diag(spread))[:2]])
+
+    def if_only(self, v: int, order: Sequence[int]) -> Floats:
+        """The covariances to expect if only the equation of ``v`` on its predecessors changed.
+
+        ``order`` lists every column.
+        """
+        ids, at = np.array(order), list(order).index(v)
+        factors = np.linalg.cholesky(self.covariances[:2, ids[:, None], ids])
+        equations = np.linalg.inv(factors)
+        mixed, offsets = equations[0].copy(), np.zeros(len(ids))
+        mixed[at], offsets[at] = equations[1, at], equations[1, at] @ self.shift[ids]
+        factor = np.linalg.inv(mixed)[np.argsort(ids)]
+        return _stacked(self.covariances[0], factor @ factor.T, factor @ offsets, self.rows)
+
+
+def _four_covariances(samples: Sequence[Floats], shift: Floats, rows: tuple[int, int]) -> Floats:
+    first, second = (sample.T @ sample / len(sample) for sample in samples)
+    scale = np.maximum(np.diag(first), np.diag(second))
+    for covariance in (first, second):
+        held = np.flatnonzero(np.diag(covariance) == 0)
+        covariance[held, held] = np.where(scale > 0, _HELD_FIXED * scale, 1)[held]
+    return _stacked(first, second, shift, rows)
+
+
+def _stacked(first: Floats, second: Floats, shift: Floats, rows: tuple[int, int]) -> Floats:
+    share = rows[0] / sum(rows)
+    within = share * first + (1 - share) * second
+    return np.stack([first, second, within, within + share * (1 - share) * np.outer(shift, shift)])

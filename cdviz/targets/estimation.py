@@ -1,0 +1,150 @@
+"""From tables of data to targets: two settings, several settings, or a ranking."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from cdviz import experiments
+from cdviz.errors import CdvizError, DataError, listing
+from cdviz.graphs.names import Edge, Node, sort_nodes
+from cdviz.sem.independence import checked_alpha
+from cdviz.targets.contrast import ANY, Contrast
+from cdviz.targets.findings import Findings
+from cdviz.targets.invariance import all_sets, beam_sets, invariance_findings
+from cdviz.targets.lasso import Lasso
+from cdviz.targets.prediter import MOST_LASSO_SUBSETS, from_samples
+from cdviz.targets.tables import paired
+
+METHODS = ("invariance", "prediter")
+_MOST_RANKED_EXACTLY = 13
+
+
+def estimate(
+    before: object,
+    after: object,
+    method: str = "invariance",
+    *,
+    alpha: float = 0.01,
+    exhaustive: bool = False,
+    lasso: Lasso | None = None,
+    max_subsets: int = MOST_LASSO_SUBSETS,
+) -> Findings:
+    """Find the effective targets: the columns whose own behaviour differs between two tables.
+
+    The tables are DataFrames or arrays with the same columns. Relations must be linear; hidden
+    confounders are allowed. The default method tests whether a column, regressed on others, is
+    invariant. It sees changes of mean, variance and weights, in any units, and costs about
+    O(rows × p² + p³). If nothing changed, the chance of a false alarm is about ``alpha``.
+    ``exhaustive`` replaces its beam
+    search by all subsets of the changed columns.
+
+    ``method="prediter"`` is the estimator of Varıcı et al. (2022), with the settings ``lasso``. It
+    solves a lasso for each subset of the changed columns, up to ``max_subsets``.
+
+    >>> from cdviz.targets import poster_change
+    >>> before, after = poster_change().sample(20_000, seed=0)
+    >>> estimate(before, after)
+    <Findings: targets W and X>
+    """
+    if method not in METHODS:
+        raise CdvizError(f"The method must be {listing(map(repr, METHODS), 'or')}, not {method!r}.")
+    if lasso is not None and (method != "prediter" or not isinstance(lasso, Lasso)):
+        raise CdvizError("lasso= takes a cd.targets.Lasso(...), and needs method='prediter'.")
+    first, second = paired(before, after)
+    if method == "prediter":
+        return from_samples(first, second, lasso or Lasso(), max_subsets)
+    level = checked_alpha(alpha) / (3 * len(first.names))
+    return invariance_findings(Contrast(first, second, level), exhaustive)
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """The `Findings` for each pair of settings."""
+
+    pairs: Mapping[tuple[Node, Node], Findings]
+
+    @property
+    def targets(self) -> frozenset[Node]:
+        """The nodes that are targets in some pair."""
+        return frozenset().union(*(found.targets for found in self.pairs.values()))
+
+    @property
+    def edges(self) -> tuple[Edge, ...]:
+        """Every (parent or spouse, target) that some pair shows."""
+        links = (found.parents_or_spouses.items() for found in self.pairs.values())
+        return sort_nodes({(j, k) for items in links for k, nodes in items for j in nodes})
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{a} against {b}: {found!r}" for (a, b), found in self.pairs.items())
+
+
+def compare(
+    settings: Mapping[Node, object],
+    method: str = "invariance",
+    *,
+    baseline: Node | None = None,
+    alpha: float = 0.01,
+    lasso: Lasso | None = None,
+    max_subsets: int = MOST_LASSO_SUBSETS,
+) -> Comparison:
+    """Run `estimate` on every pair of named tables, or on each against ``baseline``.
+
+    ``alpha`` is shared among the pairs. Each pair has its own switch (Varıcı et al. 2022).
+
+    >>> from cdviz.targets import poster_change
+    >>> monday, tuesday = poster_change().sample(20_000, seed=0)
+    >>> compare({"Mon": monday[:9000], "Sun": monday[9000:], "Tue": tuesday}, baseline="Mon")
+    Mon against Sun: <Findings: no targets>
+    Mon against Tue: <Findings: targets W and X>
+    """
+    if not isinstance(settings, Mapping) or len(settings) < 2:
+        raise DataError("Expected a dict of two or more tables, such as {'Mon': a, 'Tue': b}.")
+    pairs = list(combinations(settings, 2))
+    if baseline is not None:
+        if baseline not in settings:
+            raise DataError(f"The baseline must be {listing(map(repr, settings), 'or')}.")
+        pairs = [(baseline, name) for name in settings if name != baseline]
+    level = checked_alpha(alpha) / len(pairs)
+
+    def one(pair: tuple[Node, Node], seed: int) -> Findings:
+        tables = paired(settings[pair[0]], settings[pair[1]], pair)
+        return estimate(*tables, method, alpha=level, lasso=lasso, max_subsets=max_subsets)
+
+    return Comparison(dict(zip(pairs, experiments.run(one, pairs, title="Pairs"), strict=True)))
+
+
+class Suspect(NamedTuple):
+    """A column, the least G that any set leaves it with, and that set."""
+
+    node: Node
+    score: float
+    given: tuple[Node, ...]
+
+
+def rank(before: object, after: object) -> list[Suspect]:
+    """Order the columns by how much change no regression on other columns explains, most first.
+
+    Use it where the model is only roughly true, so that `estimate` rejects nearly everything. The
+    score is the least likelihood-ratio statistic G (Chow 1960, with unequal variances): over all
+    subsets for up to 13 columns, and over a beam search beyond that.
+
+    >>> from cdviz.targets import poster_change
+    >>> [suspect.node for suspect in rank(*poster_change().sample(5000, seed=0))][:2]
+    ['X', 'W']
+    """
+    contrast = Contrast(*paired(before, after), level=0.01)
+    names, pool = contrast.names, range(len(contrast.names))
+    search = all_sets if len(names) <= _MOST_RANKED_EXACTLY else beam_sets
+
+    def least(v: int, seed: int) -> Suspect:
+        best = []
+        for sets, _ in search(contrast, v, pool):
+            scores = contrast.statistics(contrast.logs(v, sets), sets.shape[1])[ANY]
+            best.append((float(scores.min()), sets[np.argmin(scores)].tolist()))
+        score, given = min(best)
+        return Suspect(names[v], score, tuple(names[u] for u in given))
+
+    return sorted(experiments.run(least, pool, title="Columns"), key=lambda row: -row.score)

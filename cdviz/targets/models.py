@@ -1,0 +1,161 @@
+"""Linear models in two settings, seen through their observed nodes, and some to try things on."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cdviz.errors import CdvizError, GraphError
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.mag import with_latents
+from cdviz.graphs.names import Node
+from cdviz.sem.data import DataMatrix, Floats
+from cdviz.sem.model import LinearModel, Seed, generator
+from cdviz.targets.effective import expected_findings
+from cdviz.targets.findings import Findings
+from cdviz.targets.prediter import exact_differences, from_covariances
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Change:
+    """A linear model ``before`` and ``after`` an intervention, with ``latents`` never measured.
+
+    >>> change = poster_change()
+    >>> change.observed, change.targets
+    (('W', 'X', 'Y', 'Z'), ('X',))
+    >>> change.prediter()
+    <Findings: targets W and X>
+    """
+
+    def __init__(
+        self, before: LinearModel, after: LinearModel, latents: Iterable[Node] | None = None
+    ) -> None:
+        nodes = before.dag.nodes
+        if after.dag.nodes != nodes:
+            raise GraphError("The models before and after a change must have the same nodes.")
+        hidden = with_latents(before.dag, latents)[1]
+        self.before, self.after = before, after
+        self.latents = before.dag.nodes_at(hidden)
+        self._seen = [v for v in range(len(nodes)) if v not in hidden]
+        self.observed = before.dag.nodes_at(self._seen)
+        self.dag = DAG(
+            {*before.dag.directed, *after.dag.directed},
+            nodes,
+            positions=before.dag.positions,
+            roles={v: {"latent"} for v in self.latents},
+        )
+        self.targets = tuple(v for v in nodes if _equation(before, v) != _equation(after, v))
+        """The nodes whose equations differ."""
+
+    @cached_property
+    def covariances(self) -> tuple[Floats, Floats]:
+        """The exact covariances of the observed nodes, before and after."""
+        seen = np.ix_(self._seen, self._seen)
+        return self.before.covariance()[seen], self.after.covariance()[seen]
+
+    def difference(self, subset: Iterable[Node] | None = None) -> Floats:
+        """Δ: the precision matrix of ``subset`` before, minus after, in node order."""
+        chosen = self.dag.ids_of(self.observed if subset is None else subset, "A subset must be")
+        if hidden := chosen.difference(self._seen):
+            raise GraphError(f"Nobody measures {self.dag.listing(self.dag.nodes_at(hidden))}.")
+        ids = np.array([[i for i, v in enumerate(self._seen) if v in chosen]], int)
+        return np.asarray(exact_differences(*self.covariances, ids)[0], float)
+
+    def prediter(self) -> Findings:
+        """Run PreDITEr on the exact covariances."""
+        return from_covariances(*self.covariances, names=self.observed)
+
+    def expected(self) -> Findings:
+        """What the graph says that a perfect method finds."""
+        return expected_findings(self.dag, self.latents, self.targets)
+
+    def draw(self, rows: int, *, seed: Seed = 0) -> tuple[DataMatrix, DataMatrix]:
+        """`sample`, without pandas."""
+        rng = generator(seed)
+        first, second = (
+            DataMatrix(self.observed, model.draw(rows, seed=rng).values[:, self._seen])
+            for model in (self.before, self.after)
+        )
+        return first, second
+
+    def sample(self, rows: int, *, seed: Seed = 0) -> tuple["pd.DataFrame", "pd.DataFrame"]:
+        """A table of the observed nodes from each setting."""
+        rng, columns = generator(seed), self._seen
+        first, second = (
+            m.sample(rows, seed=rng).iloc[:, columns] for m in (self.before, self.after)
+        )
+        return first, second
+
+    def __repr__(self) -> str:
+        dag = self.dag
+        return (
+            f"<Change: {len(self.observed)} observed nodes; hidden: "
+            f"{dag.listing(self.latents) or 'none'}; hit: {dag.listing(self.targets) or 'none'}>"
+        )
+
+
+def _equation(model: LinearModel, v: Node) -> object:
+    weights = {p: model.weights[p, v] for p in model.dag.parents(v) if model.weights[p, v]}
+    return weights, model.noise_variances[v], model.noise_means[v]
+
+
+def poster_graph() -> DAG:
+    """The example of Varıcı et al. (2022), in which L is latent.
+
+    >>> poster_graph().parents("W")
+    ('L', 'X', 'Y')
+    """
+    return DAG(_POSTER_WEIGHTS, roles={"L": {"latent"}})
+
+
+def poster_change() -> Change:
+    """`poster_graph` with weights, where the noise variance of X goes from 1 to 4.
+
+    >>> poster_change().difference({"Y", "Z"}).tolist()
+    [[0.0, 0.0], [0.0, 0.0]]
+    """
+    dag = poster_graph()
+    return Change(LinearModel(dag, _POSTER_WEIGHTS), LinearModel(dag, _POSTER_WEIGHTS, {"X": 4}))
+
+
+_POSTER_WEIGHTS = {
+    ("Z", "X"): 0.8,
+    ("Z", "Y"): 0.7,
+    ("L", "X"): 1.0,
+    ("L", "W"): 1.2,
+    ("X", "W"): 0.6,
+    ("Y", "W"): 0.75,
+}
+
+
+def random_change(
+    nodes: int,
+    latents: int = 5,
+    targets: int = 5,
+    *,
+    degree: float = 2,
+    shift: bool = False,
+    seed: Seed = 0,
+) -> Change:
+    """A random model as in the experiments of Varıcı et al. (2022). Costs O(nodes²).
+
+    ``nodes`` counts the latents. Each pair has an arrow with probability ``degree / nodes``, whose
+    weight has a size from 0.25 to 1. A target's noise variance doubles or, with ``shift``, its
+    mean moves by 1.
+
+    >>> len(random_change(20, seed=1).targets)
+    5
+    """
+    if min(latents, targets) < 0 or latents + targets > nodes:
+        raise CdvizError(f"{nodes} nodes cannot hold {latents} latents and {targets} targets.")
+    rng = generator(seed)
+    order = rng.permutation(nodes)
+    arcs = order[np.argwhere(np.triu(rng.random((nodes, nodes)) * nodes < degree, 1))]
+    before = LinearModel.random(DAG(arcs.tolist(), range(nodes)), seed=rng, low=0.25)
+    picks = rng.permutation(nodes).tolist()
+    hit = picks[latents : latents + targets]
+    after = before.soft(hit, shift=1) if shift else before.soft(hit, shift=0, scale=2**0.5)
+    return Change(before, after, picks[:latents])
