@@ -1,1 +1,8 @@
-"""Choosing interventions."""
+"""Choosing interventions: verification, adaptive search, plans, a coach and an adversary.
+
+The public names are listed in ``__init__.pyi``, and each loads on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

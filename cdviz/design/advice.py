@@ -1,0 +1,104 @@
+"""Search with an expert's DAG, which may be wrong (Choo, Gouleakis and Bhattacharyya 2023)."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from cdviz.design.rules import Rules
+from cdviz.design.separator import separator_search
+from cdviz.design.situation import Ids, Round, Situation, Step, counted
+from cdviz.design.verification import UnverifiableError, verifying_set
+from cdviz.errors import CdvizError
+from cdviz.graphs.covered import covered_ids
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import PDAG, as_dag
+from cdviz.graphs.names import Node
+
+
+class AdviceQuality(NamedTuple):
+    """How far an expert is from the truth. ``doubtful`` is empty when the expert is right.
+
+    ``checks`` would verify the advice, ``radius`` steps from them reach every covered edge of the
+    truth, and the ``doubtful`` nodes within that reach still share an undirected edge afterwards.
+    """
+
+    checks: tuple[Node, ...]
+    radius: int
+    doubtful: tuple[Node, ...]
+
+
+def advice_quality(advice: PDAG, truth: PDAG) -> AdviceQuality:
+    """Measure ``advice``. A search with it costs O(log ψ) times ν, for ψ doubtful nodes.
+
+    Costs O(n + m) (Choo, Gouleakis and Bhattacharyya 2023).
+
+    >>> advice_quality(PDAG([(1, 2), (2, 3), (3, 4)]), PDAG([(2, 1), (2, 3), (3, 4)]))
+    AdviceQuality(checks=(1,), radius=2, doubtful=(2, 3))
+    """
+    truth = as_dag(truth)
+    Rules(advice=advice).check(essential_graph(truth))
+    checks = truth.ids_of(verifying_set(advice))
+    ends = {v for edge in covered_ids(truth) for v in edge}
+    near: set[int] = set()
+    radius = 0
+    for radius, ring in enumerate(_rings(truth, checks)):  # noqa: B007 (the last one is the answer)
+        near |= ring
+        ends -= ring
+        if not ends:
+            break
+    links = essential_graph(truth, [{v} for v in truth.nodes_at(checks)]).undirected_ids
+    doubtful = truth.nodes_at(v for v in near if links[v] & near)
+    return AdviceQuality(truth.nodes_at(checks), radius, doubtful)
+
+
+def with_advice(situation: Situation) -> Iterator[Round]:
+    """Check the advice, then search near the checks, squaring the area searched each time."""
+    checks = _checks(situation)
+    if nodes := situation.useful(checks.intersection(set().union(*situation.open_components()))):
+        reason = f"If the expert is right, intervening on {situation.names(nodes)} proves it."
+        yield situation.round([Step(nodes, reason)])
+    near: set[int] = set()
+    relevant: set[int] = set()
+    searched = 2
+    for radius, ring in enumerate(_rings(situation.graph, checks)):
+        ring &= situation.wanted
+        near |= ring
+        for v in ring:
+            if ends := situation.links[v] & near:
+                relevant |= {v, *ends}
+        if len(relevant) >= searched**2:
+            searched = len(relevant)
+            yield from _search_near(situation, frozenset(near - ring), radius - 1)
+            yield from _search_near(situation, frozenset(near), radius)
+            relevant = set()
+    for batch in separator_search(situation):
+        yield replace(batch, reason=f"The advice does not settle the rest. {batch.reason}")
+
+
+def _checks(situation: Situation) -> Ids:
+    rules, graph = situation.rules, situation.graph
+    if rules.advice is None:
+        raise CdvizError("The advice policy needs an expert's DAG: pass advice=.")
+    advice = as_dag(rules.advice)
+    edges = None if rules.targets is None else advice.subgraph(rules.targets).edges
+    try:
+        return graph.ids_of(verifying_set(advice, rules.costs, edges))
+    except UnverifiableError:
+        return graph.ids_of(verifying_set(advice, edges=edges))
+
+
+def _search_near(situation: Situation, near: Ids, radius: int) -> Iterator[Round]:
+    where = (
+        f"Some of the advice is wrong, so search within {counted(radius, 'step')} of its checks."
+    )
+    for batch in separator_search(situation, near):
+        yield replace(batch, reason=f"{where} {batch.reason}")
+
+
+def _rings(graph: PDAG, start: Iterable[int]) -> Iterator[Ids]:
+    """The nodes at distance 0, 1, 2, ... from ``start`` in the skeleton."""
+    ring, seen = frozenset(start), set(start)
+    while ring:
+        yield ring
+        ring = frozenset(u for v in ring for u in graph.adjacent_ids[v] if u not in seen)
+        seen |= ring

@@ -1,0 +1,135 @@
+"""The value of one component and of each move in it: exact where that is fast, else estimated."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from math import inf, log2
+from typing import NamedTuple
+
+from cdviz.design.optimal import Kind, Solver, Value
+from cdviz.design.outcomes import OutOfWorkError, bits
+from cdviz.design.rules import TOLERANCE
+from cdviz.design.situation import Ids, Situation
+from cdviz.graphs.chordal import Links, clique_tree_ids
+
+WORK = 250_000
+"""The steps allowed for each attempt on a graph: about a twentieth of a second."""
+ALWAYS_EXACT = 10
+"""A component of at most this many nodes is always solved."""
+MOST_NODES_SOLVED = 64
+MOST_NODES_WEIGHED = 500
+_STEPS_PER_ANSWER = 30
+
+Shape = tuple[tuple[int, ...], tuple[Kind, ...]]
+
+
+class Appraisal(NamedTuple):
+    """``moves`` holds each allowed node's total, this move included, or is empty if unknown."""
+
+    value: Value
+    moves: Mapping[int, Value]
+    exact: bool
+
+    def best(self, worst_case: bool = False) -> int:
+        return least({v: move[::-1] if worst_case else move for v, move in self.moves.items()})
+
+
+def least(scores: Mapping[int, Sequence[float]]) -> int:
+    """The first key with the least scores, comparing them in order and ignoring rounding."""
+    keys = list(scores)
+    for place in range(len(scores[keys[0]])):
+        low = min(scores[key][place] for key in keys)
+        keys = [key for key in keys if scores[key][place] <= low + TOLERANCE * abs(low)]
+    return keys[0]
+
+
+def shape_of(situation: Situation, part: Ids) -> Shape:
+    """A component with its nodes renumbered from 0 in order, as a `Solver` takes it."""
+    bit = {v: 1 << i for i, v in enumerate(sorted(part))}
+    links = situation.links
+    return (
+        tuple(sum(map(bit.__getitem__, links[v])) for v in bit),
+        tuple(Kind(situation.prices[v], v in situation.wanted) for v in bit),
+    )
+
+
+def appraise_all(situation: Situation, parts: Sequence[Ids]) -> list[Appraisal]:
+    """Appraise each component. The larger ones share one allowance of work."""
+    large = sum(len(part) > ALWAYS_EXACT for part in parts)
+    return [appraise(situation, part, WORK // max(1, large)) for part in parts]
+
+
+def appraise(situation: Situation, part: Ids, work: float) -> Appraisal:
+    if len(part) <= ALWAYS_EXACT:
+        work = inf
+    found = None
+    if len(part) <= MOST_NODES_WEIGHED and (work == inf or can_weigh(situation.links, part, work)):
+        found = _appraised(shape_of(situation, part), work)
+    if found is None:
+        value = rough_value(situation.links, part)
+        price = _mean_price([situation.prices[v] for v in sorted(part)])
+        return Appraisal(Value(price * value.mean, price * value.worst), {}, False)
+    ids = sorted(part)
+    return found._replace(moves={ids[v]: move for v, move in found.moves.items()})
+
+
+def can_weigh(links: Links, part: Ids, work: float) -> bool:
+    """A quick test that the answers to all the moves are not far too many to list."""
+    twins = {frozenset(links[v]) | {v}: v for v in sorted(part)}
+    tree = clique_tree_ids(links, twins.values())
+    answers = sum(len(clique) << len(clique) - 1 for clique in tree.cliques)
+    return answers * _STEPS_PER_ANSWER <= work
+
+
+@lru_cache(maxsize=4096)
+def _appraised(shape: Shape, work: float) -> Appraisal | None:
+    solver = Solver(*shape, work)
+    if len(solver.links) <= MOST_NODES_SOLVED:
+        with suppress(OutOfWorkError):
+            return weigh_moves(solver, solver.value, exact=True)
+    solver.work = 2 * work
+    with suppress(OutOfWorkError):
+        return weigh_moves(solver, lambda piece: _guess(solver, piece), exact=False)
+    return None
+
+
+def weigh_moves(solver: Solver, value: Callable[[int], Value], *, exact: bool) -> Appraisal:
+    stand_ins = solver.stand_ins(solver.whole)
+    allowed = [v for v in dict.fromkeys(stand_ins.values()) if solver.kinds[v].cost < inf]
+    if not exact:
+        allowed = solver.candidates(solver.whole)
+    totals = {v: solver.value_of_move(solver.whole, v, value) for v in allowed}
+    moves = {v: totals[u] for v, u in stand_ins.items() if u in totals}
+    return Appraisal(Value(*map(min, zip(*totals.values(), strict=True))), moves, exact)
+
+
+def proxy_cost(dags: int) -> float:
+    """Any component costs one intervention, and each then tells about two bits."""
+    return (1 + log2(dags)) / 2
+
+
+def _guess(solver: Solver, piece: int) -> Value:
+    size = piece.bit_count()
+    # No component is harder than a clique, whose values are known.
+    mean = min(proxy_cost(solver.count(piece)), (2 * size - 1) / 3)
+    price = solver.kinds[0].cost
+    if not solver.is_uniform:
+        solver.spend(size)
+        price = solver.is_open(piece) * _mean_price([solver.kinds[v].cost for v in bits(piece)])
+    return Value(price * mean, price * min(size - 1, round(1.5 * mean)))
+
+
+def rough_value(links: Links, part: Ids) -> Value:
+    """A guess from the clique tree alone: find the first clique, then finish every clique."""
+    tree = clique_tree_ids(links, part)
+    finding = log2(len(tree.cliques))
+    sizes = [len(c) - len(s) for c, s in zip(tree.cliques, tree.separators, strict=True)]
+    mean = 0.6 * finding + sum((2 * size - 1) / 3 for size in sizes if size > 1)
+    widest = max(map(len, tree.cliques))
+    worst = finding + max(widest - 1, sum(size - 1 for size in sizes))
+    return Value(min(max(mean, (2 * widest - 1) / 3), worst), min(len(part) - 1, worst))
+
+
+def _mean_price(prices: Sequence[float]) -> float:
+    finite = [price for price in prices if price < inf]
+    return sum(finite) / len(finite) if finite else 0

@@ -1,0 +1,164 @@
+"""The best use of a budget that is too small to orient everything (Ghassami et al. 2018)."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from heapq import heapify, heappop, heappush
+from math import ceil, inf
+
+from cdviz.design.packing import pack
+from cdviz.design.rules import TOLERANCE, Rules, as_essential
+from cdviz.design.situation import Round, Situation, Step, figure
+from cdviz.graphs.counting import count_dags
+from cdviz.graphs.graph import DAG, NO_IDS, PDAG
+from cdviz.graphs.members import list_dags, sample_dags
+from cdviz.graphs.names import Node
+
+_EDGES_WEIGHED = 12_000
+"""The DAGs weighed, times their undirected edges."""
+_FEWEST_SAMPLES = 8
+
+
+@dataclass(frozen=True)
+class BudgetPlan:
+    """``nodes`` in the order chosen, and the edges that each adds on average, in ``gains``.
+
+    The means are over the whole class if ``exact``, and over uniform samples from it otherwise.
+    """
+
+    nodes: tuple[Node, ...]
+    gains: tuple[float, ...]
+    exact: bool
+    interventions: tuple[frozenset[Node], ...]
+
+    @property
+    def gain(self) -> float:
+        """The mean number of edges that the whole plan orients."""
+        return sum(self.gains)
+
+
+def spend_budget(
+    graph: PDAG,
+    budget: float,
+    costs: Mapping[Node, float | None] | None = None,
+    targets: Collection[Node] | None = None,
+    *,
+    max_size: int | None = 1,
+    seed: int | None = 0,
+) -> BudgetPlan:
+    """Choose interventions in advance so that they orient the most edges on average.
+
+    It keeps adding the node that adds most for its cost. With single nodes of equal cost and exact
+    means, that reaches at least 1 − 1/e of the best possible (Ghassami et al. 2018). Large classes
+    are sampled, at O(n + m) for each sample. The arguments are those of `Rules`.
+
+    >>> best = spend_budget(PDAG(undirected=[(1, 2), (2, 3), (3, 4), (4, 5)]), budget=1)
+    >>> best.nodes, best.gain, best.exact
+    ((3,), 3.2, True)
+    """
+    graph, rules = as_essential(graph), Rules(max_size, costs, targets=targets, budget=budget)
+    rules.check(graph)
+    return _plan_for_class(Situation(graph, rules, seed))
+
+
+def within_budget(situation: Situation) -> Iterator[Round]:
+    """Plan for the whole budget, carry out one round's share, and plan again."""
+    while (best := _plan_for_class(situation)).nodes:
+        share = max(1, ceil(len(best.interventions) / situation.rounds_left))
+        family = [situation.graph.ids_of(nodes) for nodes in best.interventions[:share]]
+        ids = frozenset().union(*family)
+        index = situation.graph.index
+        gain = sum(g for v, g in zip(best.nodes, best.gains, strict=True) if index[v] in ids)
+        reason = (
+            f"Intervening on {situation.names(ids)} orients {'' if best.exact else 'about '}"
+            f"{figure(gain)} of the open edges on average. Each choice is the one that adds most"
+            f"{'' if situation.rules.costs is None else ' for its cost'}."
+        )
+        yield situation.round([Step(ids, reason)], family)
+
+
+def _plan_for_class(situation: Situation) -> BudgetPlan:
+    links, inside = situation.links, set().union(*situation.open_components())
+    lines = [ends if v in inside else NO_IDS for v, ends in enumerate(links)]
+    graph = PDAG.oriented_like(situation.graph, [NO_IDS] * len(links), lines)
+    vars(graph)["adjacent_ids"] = lines
+    size = len(links) // 4 + sum(map(len, lines)) // 2
+    most = max(_FEWEST_SAMPLES, _EDGES_WEIGHED // (size or 1))
+    exact = len(inside) <= most and count_dags(graph) <= most
+    seed = situation.random.getrandbits(32)
+    dags = list(list_dags(graph)) if exact else sample_dags(graph, most, seed=seed)
+    return plan_for_dags(situation, dags, exact)
+
+
+def plan_for_dags(situation: Situation, dags: Sequence[DAG], exact: bool) -> BudgetPlan:
+    """The greedy plan when the truth is one of ``dags``, each as likely as the next."""
+    graph, rules, prices = situation.graph, situation.rules, situation.prices
+    masks, shift = [0] * len(prices), 0
+    for dag in dags:
+        found, width = oriented_by_each(situation, dag)
+        masks = [mask | bits << shift for mask, bits in zip(masks, found, strict=True)]
+        shift += width
+    groups: list[list[int]] = []
+    gains: dict[int, int] = {}
+    left, known = situation.budget_left + TOLERANCE, 0
+
+    def rank(v: int) -> tuple[float, int]:
+        gain = (masks[v] & ~known).bit_count()
+        return -gain / prices[v] if prices[v] else -inf if gain else 0, v
+
+    # A gain never grows, so a node that is still the best after an update is the best of all.
+    heap = list(map(rank, situation.useful(range(len(prices)))))
+    heapify(heap)
+    affordable = [v for _, v in heap if prices[v] <= left]
+    while heap:
+        score, v = entry = rank(heappop(heap)[1])
+        if score and heap and entry > heap[0]:
+            heappush(heap, entry)
+            continue
+        roomy = (g for g in groups if len(g) != rules.max_size and situation.links[v].isdisjoint(g))
+        group = next(roomy, None) if rules.costs is None and rules.max_size != 1 else None
+        if score and (group or prices[v] <= left):
+            if group:
+                group.append(v)
+            else:
+                groups.append([v])
+                left -= prices[v]
+            gains[v] = (masks[v] & ~known).bit_count()
+            known |= masks[v]
+    if rules.costs is not None and affordable:
+        # Cheap scraps can crowd out one dear node that is worth more than all of them.
+        v = max(sorted(affordable), key=lambda v: masks[v].bit_count())
+        if masks[v].bit_count() > known.bit_count():
+            gains = {v: masks[v].bit_count()}
+        groups = pack(situation.links, list(gains), rules.max_size, each_once=True)
+    return BudgetPlan(
+        graph.nodes_at(gains, keep_order=True),
+        tuple(gain / len(dags) for gain in gains.values()),
+        exact,
+        tuple(frozenset(graph.nodes_at(group)) for group in groups),
+    )
+
+
+def oriented_by_each(situation: Situation, dag: DAG) -> tuple[list[int], int]:
+    """For each node, a bit for each open edge that it would orient; and the number of bits.
+
+    In the tree of last parents, u → v is oriented by the nodes from v up to the first, from u on,
+    whose parents are all parents of v (Choo and Shiragur 2023).
+    """
+    links, wanted = situation.links, situation.wanted
+    parents = [tails & ends for tails, ends in zip(dag.parent_ids, links, strict=True)]
+    last, order = dag.last_parent_ids, [v for v in dag.topological_ids if parents[v]]
+    masks, depth, width = [0] * len(links), [0] * len(links), 0
+    tops: dict[int, list[int]] = {}
+    for v in order:
+        u = last[v]
+        depth[v] = depth[u] + 1
+        tops[v] = [top for top in (u, *tops.get(u, ())) if parents[top] <= parents[v]]
+        for tail in parents[v] & wanted if v in wanted else ():
+            top = next(top for top in tops[v] if depth[top] <= depth[tail])
+            masks[v] ^= 1 << width
+            if parents[top]:
+                masks[last[top]] ^= 1 << width
+            width += 1
+    for v in reversed(order):
+        masks[last[v]] ^= masks[v]
+    return masks, width

@@ -1,0 +1,129 @@
+"""Best play in one component, by dynamic programming over the pieces that answers can leave."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from math import inf
+from typing import NamedTuple
+
+from cdviz.design.outcomes import Outcomes, bits
+
+
+class Value(NamedTuple):
+    """The cost of finishing: under the best play on average, and under the safest play."""
+
+    mean: float
+    worst: float
+
+
+class Kind(NamedTuple):
+    """What the rules say about a node."""
+
+    cost: float
+    wanted: bool
+
+
+class Solver(Outcomes):
+    """The least cost of orienting every edge between wanted nodes that can be oriented.
+
+    With ``policy``, which picks a node of a piece, it finds the cost of that policy instead.
+    """
+
+    kinds: Sequence[Kind]
+
+    def __init__(
+        self,
+        links: Sequence[int],
+        kinds: Sequence[Kind],
+        work: float = inf,
+        policy: Callable[["Solver", int], int] | None = None,
+    ) -> None:
+        super().__init__(links, kinds, work)
+        self._policy = policy
+        self.is_uniform = len(set(kinds)) == 1
+        self._allowed = sum(1 << v for v, kind in enumerate(kinds) if kind.cost < inf)
+        self._wanted = sum(1 << v for v, kind in enumerate(kinds) if kind.wanted)
+        self._values: dict[int, Value] = {}
+        self._twin_of: dict[int, int] = {}
+        self._first_of_shape: dict[Hashable, int] = {}
+
+    def is_open(self, piece: int) -> bool:
+        """Whether ``piece`` holds both a wanted edge and a node that may be intervened on."""
+        wanted = piece & self._wanted
+        return bool(piece & self._allowed) and any(self.links[v] & wanted for v in bits(wanted))
+
+    def candidates(self, piece: int) -> list[int]:
+        """The moves worth weighing. A leaf reveals nothing that its neighbour does not."""
+        moves = []
+        for v in dict.fromkeys(self.stand_ins(piece).values()):
+            cost, ends = self.kinds[v].cost, self.links[v] & piece
+            outdone = not ends & (ends - 1) and self.kinds[ends.bit_length() - 1].cost <= cost
+            if cost < inf and not (outdone and piece.bit_count() > 2):
+                moves.append(v)
+        return moves
+
+    def value(self, piece: int) -> Value:
+        values, goal = self._values, self._same_shape(piece)
+        stack = [goal]
+        waiting: dict[int, list[int]] = {}
+        while goal not in values:
+            top = stack.pop()
+            if top in values:
+                continue
+            if top in waiting:
+                options = [self.value_of_move(top, v) for v in waiting.pop(top)]
+                values[top] = Value(*map(min, zip(*options, strict=True)))
+            elif self.is_open(top):
+                waiting[top] = [self._policy(self, top)] if self._policy else self.candidates(top)
+                left = {p for v in waiting[top] for o in self.outcomes(top, v) for p in o.pieces}
+                stack += [top, *sorted(map(self._same_shape, left), key=int.bit_count)[::-1]]
+            else:
+                values[top] = Value(0, 0)
+        return values[goal]
+
+    def value_of_move(
+        self, piece: int, v: int, value: Callable[[int], Value] | None = None
+    ) -> Value:
+        """The cost of intervening on ``v`` and then finishing, with pieces priced by ``value``."""
+        mean = worst = 0.0
+        for chance, outcome in self.chances(piece, v):
+            rest = total(map(value or self.value, outcome.pieces))
+            mean += chance * rest.mean
+            worst = max(worst, rest.worst)
+            self.spend(4 + 2 * len(outcome.pieces))
+        cost = self.kinds[v].cost
+        return Value(cost + mean, cost + worst)
+
+    def _same_shape(self, piece: int) -> int:
+        """The first piece met that is visibly isomorphic to this one."""
+        if self._policy:  # a policy breaks ties by name
+            return piece
+        if piece not in self._twin_of:
+            self._twin_of[piece] = self._first_of_shape.setdefault(self._shape(piece), piece)
+        return self._twin_of[piece]
+
+    def _shape(self, piece: int) -> Hashable:
+        degrees = self.degrees(piece)
+        order = [min(degrees, key=degrees.__getitem__)]
+        if degrees[order[0]] == len(degrees) - 1:
+            return tuple(sorted(self.kinds[v] for v in degrees))
+        self.spend(len(degrees) + sum(degrees.values()) // 2)
+        unseen, rows = piece ^ 1 << order[0], []
+        places: dict[int, int] = {}
+        done = 0
+        for v in order:
+            ends = self.links[v]
+            rows.append((self.kinds[v], sum(places[u] for u in bits(ends & done))))
+            places[v] = 1 << len(places)
+            done |= 1 << v
+            if new := ends & unseen:
+                order += sorted(bits(new), key=degrees.__getitem__)
+                unseen ^= new
+        return tuple(rows)
+
+
+def total(values: Iterable[Value]) -> Value:
+    """Components do not help each other, so their costs add up."""
+    mean = worst = 0.0
+    for value in values:
+        mean += value.mean
+        worst += value.worst
+    return Value(mean, worst)

@@ -1,0 +1,178 @@
+"""What an intervention on one node can reveal in one component, and how likely each answer is.
+
+A set of nodes is a bit mask here. What stays undirected after any answer is a list of *pieces*,
+each a connected induced subgraph, so a mask is a whole state and results are remembered by it.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from math import comb, factorial, inf, prod
+from typing import NamedTuple
+
+from cdviz.errors import LimitError
+
+
+class OutOfWorkError(LimitError):
+    """A computation has used all the steps that it was allowed."""
+
+
+class Outcome(NamedTuple):
+    """The node has these ``parents``. ``copies`` answers differ from this one only by twins."""
+
+    parents: int
+    copies: int
+    pieces: tuple[int, ...]
+
+
+def bits(mask: int) -> Iterator[int]:
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
+
+
+class Outcomes:
+    """The answers within a chordal graph, where ``links[v]`` is the mask of v's neighbours.
+
+    Nodes of different ``kinds`` are never treated as interchangeable. ``work`` counts down in
+    steps and not in seconds, so that every machine gives up at the same point.
+    """
+
+    def __init__(self, links: Sequence[int], kinds: Sequence[Hashable], work: float = inf) -> None:
+        self.links, self.kinds, self.work = links, kinds, work
+        self.whole = (1 << len(links)) - 1
+        self._in_triangle = sum(
+            1 << v for v, ends in enumerate(links) if any(ends & links[u] for u in bits(ends))
+        )
+        self._outcomes: dict[tuple[int, int], list[Outcome]] = {}
+        self._downstream: dict[tuple[int, int], list[int]] = {}
+        self._counts: dict[int, int] = {}
+
+    def spend(self, steps: int) -> None:
+        self.work -= steps
+        if self.work < 0:
+            raise OutOfWorkError("There are too many possible answers to weigh them all.")
+
+    def degrees(self, piece: int) -> dict[int, int]:
+        links = self.links
+        self.spend(piece.bit_count())
+        return {v: (links[v] & piece).bit_count() for v in bits(piece)}
+
+    def outcomes(self, piece: int, v: int) -> list[Outcome]:
+        """One answer for each clique among the neighbours of ``v``, up to twins."""
+        if (piece, v) not in self._outcomes:
+            found = []
+            for parents, copies in self._cliques(piece, self.links[v] & piece):
+                # v is the source of all that it reaches without passing through a parent.
+                below = self._reach(1 << v, piece & ~parents)[0]
+                above = piece ^ below
+                pieces = self._pieces_after(below ^ (1 << v), parents | 1 << v)
+                rest = (above,) if above & (above - 1) else ()
+                found.append(Outcome(parents, copies, (*rest, *pieces)))
+                self.spend(8)
+            self._outcomes[piece, v] = found
+        return self._outcomes[piece, v]
+
+    def chances(self, piece: int, v: int) -> list[tuple[float, Outcome]]:
+        """Each answer with its probability, copies included, when all DAGs are equally likely."""
+        outcomes = self.outcomes(piece, v)
+        weights = [outcome.copies * self.dags_after(outcome) for outcome in outcomes]
+        total = self._counts[piece] = sum(weights)
+        return [(weight / total, o) for weight, o in zip(weights, outcomes, strict=True)]
+
+    def dags_after(self, outcome: Outcome) -> int:
+        return prod(map(self.count, outcome.pieces))
+
+    def count(self, piece: int) -> int:
+        """The DAGs of ``piece``: the sum over the answers for one node, which look-ahead shares."""
+        counts = self._counts
+        stack = [piece]
+        while piece not in counts:
+            top = stack.pop()
+            if top in counts:
+                continue
+            degrees = self.degrees(top)
+            size, ends = len(degrees), sum(degrees.values())
+            if ends == size * (size - 1):
+                counts[top] = factorial(size)
+            elif ends == 2 * (size - 1):
+                counts[top] = size
+            else:
+                hub = max(degrees, key=degrees.__getitem__)
+                missing = [p for o in self.outcomes(top, hub) for p in o.pieces if p not in counts]
+                if missing:
+                    stack += [top, *missing]
+                else:
+                    self.chances(top, hub)
+        return counts[piece]
+
+    def stand_ins(self, piece: int) -> dict[int, int]:
+        """For each node, the first that is interchangeable with it: the same but for its name."""
+        first: dict[tuple[int, Hashable], int] = {}
+        stand_ins = {}
+        for v in bits(piece):
+            ends, kind = self.links[v] & piece, self.kinds[v]
+            stand_ins[v] = min(
+                first.setdefault((ends, kind), v), first.setdefault((ends | 1 << v, kind), v)
+            )
+        self.spend(2 * len(stand_ins))
+        return stand_ins
+
+    def _cliques(self, piece: int, among: int) -> list[tuple[int, int]]:
+        twins: dict[tuple[int, Hashable], list[int]] = {}
+        for u in bits(among):
+            twins.setdefault((self.links[u] & piece | 1 << u, self.kinds[u]), []).append(u)
+        cliques = [(0, 1)]
+        self.spend(among.bit_count())
+        for (ends, _), group in twins.items():
+            fitting = [(clique, copies) for clique, copies in cliques if not clique & ~ends]
+            self.spend(len(cliques) // 4 + len(fitting) * len(group))
+            taken = 0
+            for size, u in enumerate(group, 1):
+                taken |= 1 << u
+                ways = comb(len(group), size)
+                cliques += [(clique | taken, copies * ways) for clique, copies in fitting]
+        return cliques
+
+    def _reach(self, start: int, within: int) -> tuple[int, int]:
+        """The connected part of ``within`` around ``start``, and all that the part touches."""
+        links, todo, unseen, touched = self.links, start, within ^ start, 0
+        while todo:
+            v = todo.bit_length() - 1
+            ends = links[v]
+            touched |= ends
+            ends &= unseen
+            unseen ^= ends
+            todo ^= ends | 1 << v
+        part = within ^ unseen
+        self.spend(2 + part.bit_count() // 2)
+        return part, touched
+
+    def _pieces_after(self, nodes: int, earlier: int) -> list[int]:
+        """What stays undirected among ``nodes`` when the ``earlier`` nodes all come first."""
+        pieces = []
+        for key in self._parts(nodes, earlier):
+            if key not in self._downstream:
+                found, stack = [], [key]
+                while stack:
+                    part, parents = stack.pop()
+                    # The nodes joined to every parent cannot be told apart, and precede the rest.
+                    head = part
+                    for u in bits(parents):
+                        head &= self.links[u]
+                    self.spend(2 + parents.bit_count() // 2)
+                    if head & (head - 1):
+                        found.append(head)
+                    stack += self._parts(part ^ head, parents | head)
+                self._downstream[key] = found
+            pieces += self._downstream[key]
+        return pieces
+
+    def _parts(self, nodes: int, earlier: int) -> list[tuple[int, int]]:
+        """The connected parts of ``nodes`` that may keep an undirected edge, with their parents."""
+        parts = []
+        while starts := nodes & self._in_triangle:
+            part, touched = self._reach(starts & -starts, nodes)
+            nodes ^= part
+            if part & (part - 1):
+                parts.append((part, touched & earlier))
+        return parts

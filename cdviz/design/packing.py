@@ -1,0 +1,80 @@
+"""Learning as much as single-node interventions would, with fewer and larger ones."""
+
+from collections.abc import Collection, Sequence
+from itertools import count
+from typing import TypeVar
+
+from cdviz.errors import CdvizError
+from cdviz.graphs.chordal import Links, mcs_order
+
+Item = TypeVar("Item")
+
+
+def separating_system(items: Collection[Item], max_size: int) -> list[list[Item]]:
+    """Sets of at most ``max_size`` items that use every item and tell every two apart.
+
+    For q items there are at most max(2, ⌈q/k⌉) (⌈log₂ k⌉ + 1) sets, where k is ``max_size``, as in
+    Shanmugam et al. (2015). Each item gets a label, and each set is one digit's value. Costs
+    O(q log k).
+
+    >>> separating_system("abcd", 2)
+    [['a', 'c'], ['b', 'd'], ['a', 'd'], ['b', 'c']]
+    """
+    if not hasattr(max_size, "__index__") or max_size < 1:
+        raise CdvizError(f"max_size must be a whole number, 1 or more, not {max_size!r}.")
+    size = len(items)
+    base = max(2, -(-size // max_size))
+    sets, unit = [], 1
+    while unit < max(size, 2):
+        groups: list[list[Item]] = [[] for _ in range(base)]
+        for i, item in enumerate(items):
+            # Adding i spreads the higher digits evenly, which keeps every set small.
+            groups[(i if unit == 1 else i // unit + i) % base].append(item)
+        sets += [group for group in groups if group]
+        unit *= base
+    return sets
+
+
+def colour_classes(links: Links, ids: Collection[int]) -> list[list[int]]:
+    """Split chordal ``ids`` into the fewest classes that have no edge inside (Gavril 1972)."""
+    colours: dict[int, int] = {}
+    classes: list[list[int]] = []
+    for v in mcs_order(links, ids):
+        taken = {colours[u] for u in links[v] if u in colours}
+        colour = colours[v] = next(c for c in count() if c not in taken)
+        if colour == len(classes):
+            classes.append([])
+        classes[colour].append(v)
+    return [sorted(members) for members in classes]
+
+
+def binary_code(classes: Sequence[Sequence[int]], first: int) -> list[list[int]]:
+    """Number the classes from ``first``, and make one set for each bit of those numbers."""
+    return [
+        sorted(v for code, group in enumerate(classes, first) if code >> bit & 1 for v in group)
+        for bit in range(max(0, len(classes) + first - 1).bit_length())
+    ]
+
+
+def chunked(family: Sequence[Sequence[int]], size: int) -> list[list[int]]:
+    """Cut each set into parts of at most ``size``. They still cut every edge that the set cut."""
+    return [list(ids[at : at + size]) for ids in family for at in range(0, len(ids), size)]
+
+
+def pack(
+    links: Links, ids: Collection[int], max_size: int | None, *, each_once: bool = False
+) -> list[list[int]]:
+    """Few interventions that cut every edge at ``ids``. ``each_once`` pays for no node twice."""
+    if max_size == 1 or len(ids) < 2:
+        return [[v] for v in ids]
+    size, classes = max_size or len(ids), colour_classes(links, ids)
+    families = [chunked(classes, size)]
+    if not each_once:
+        families += [chunked(binary_code(classes, 1), size), separating_system(sorted(ids), size)]
+    return min((cutting(links, family) for family in families), key=len)
+
+
+def cutting(links: Links, family: list[list[int]]) -> list[list[int]]:
+    """The interventions that cut at least one edge."""
+    sets = zip(family, map(frozenset, family), strict=True)
+    return [ids for ids, inside in sets if not all(links[v] <= inside for v in ids)]

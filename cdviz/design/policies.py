@@ -1,0 +1,110 @@
+"""The policies by name."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from cdviz.design import lookahead, rivals
+from cdviz.design.adaptivity import in_few_rounds, random_halving
+from cdviz.design.advice import with_advice
+from cdviz.design.budget import within_budget
+from cdviz.design.lookahead import greedy, optimal
+from cdviz.design.plans import plan
+from cdviz.design.separator import separator_search
+from cdviz.design.situation import Policy, Round, Situation, Step, each_component
+from cdviz.errors import CdvizError, listing
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Node
+
+OwnPolicy = Callable[[PDAG], Iterable[Node]]
+"""A function from the current essential graph to the next intervention."""
+
+
+class _Entry(NamedTuple):
+    policy: Policy
+    summary: str
+
+
+def _default(situation: Situation) -> Iterator[Round]:
+    rules = situation.rules
+    if rules.budget is not None:
+        return within_budget(situation)
+    if rules.advice is not None:
+        return with_advice(situation)
+    if rules.rounds is not None:
+        return in_few_rounds(situation)
+    return lookahead.best_available(situation)
+
+
+_ENTRIES = {
+    "default": _Entry(_default, "The best policy that is fast at this size and fits the rules."),
+    "optimal": _Entry(optimal(False), "The fewest interventions on average."),
+    "optimal-worst-case": _Entry(optimal(True), "The fewest interventions against an adversary."),
+    "separator": _Entry(separator_search, "Intervene on a clique that halves each component."),
+    "proxy": _Entry(
+        greedy(lookahead.proxy_left, "{} leaves the least work on average: about {} moves."),
+        "Leave the least estimated work, counting both DAGs and components.",
+    ),
+    "rollout": _Entry(
+        greedy(
+            lookahead.rollout_cost,
+            "{} is the best start if the entropy policy plays on: {} moves on average.",
+            lookahead.by_entropy,
+        ),
+        "The best move, supposing that the entropy policy plays afterwards.",
+    ),
+    "entropy": _Entry(
+        greedy(lookahead.bits_left, "{} leaves the least uncertainty on average: {} bits."),
+        "Ask the question whose answer is hardest to predict.",
+    ),
+    "minmax": _Entry(
+        greedy(lookahead.most_dags_left, "{} leaves the least uncertainty at worst: {} bits."),
+        "Leave the fewest DAGs after the worst answer.",
+    ),
+    "optsingle": _Entry(
+        greedy(lookahead.most_edges_left, "{} leaves the fewest edges undirected at worst: {}."),
+        "Leave the fewest undirected edges after the worst answer.",
+    ),
+    "dct": _Entry(rivals.directed_clique_tree, "Find the first clique, then work downstream."),
+    "colouring": _Entry(
+        each_component(rivals.colouring_step), "Take the centre of the two-colour trees."
+    ),
+    "max-degree": _Entry(each_component(rivals.degree_step), "Take the most undirected edges."),
+    "random": _Entry(each_component(rivals.random_step), "Take any node that is not a leaf."),
+    "plan": _Entry(plan, "Fix every intervention in advance."),
+    "rounds": _Entry(in_few_rounds, "Cut each component in many places, to need few rounds."),
+    "halving": _Entry(random_halving, "Intervene on a random half of the colours at once."),
+    "advice": _Entry(with_advice, "Check an expert's DAG, then search near its mistakes."),
+    "budget": _Entry(within_budget, "Orient the most edges on average with each move."),
+}
+_SPELLINGS = {"coloring": "colouring"}
+
+POLICIES: Mapping[str, str] = {name: entry.summary for name, entry in _ENTRIES.items()}
+"""The name of each policy that `search` takes, and what it does."""
+
+
+def policy_name(policy: str | OwnPolicy | None) -> str:
+    if callable(policy):
+        return getattr(policy, "__name__", "own")
+    name = "default" if policy is None else str(policy).lower().replace("_", "-").replace(" ", "-")
+    name = _SPELLINGS.get(name, name)
+    if name not in _ENTRIES:
+        raise CdvizError(f"There is no policy {policy!r}. Choose one of: {', '.join(_ENTRIES)}.")
+    return name
+
+
+def find_policy(policy: str | OwnPolicy | None) -> Policy:
+    if not callable(policy):
+        return _ENTRIES[policy_name(policy)].policy
+
+    def own(situation: Situation) -> Iterator[Round]:
+        while situation.open_components():
+            graph, most = situation.graph, situation.rules.max_size
+            ids = graph.ids_of(policy(graph), "A policy must return")
+            if forbidden := ids - situation.allowed:
+                raise CdvizError(f"The policy chose {situation.names(forbidden)}: forbidden.")
+            if most and len(ids) > most:
+                raise CdvizError(f"The policy chose {len(ids)} nodes, but max_size is {most}.")
+            reason = f"The policy chose {listing(graph.labels[v] for v in sorted(ids))}."
+            yield situation.round([Step(ids, reason)], [ids])
+
+    return own

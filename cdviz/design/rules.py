@@ -1,0 +1,150 @@
+"""The rules of a search: what may be done, at what price, and what must be found."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from math import inf
+from numbers import Real
+
+from cdviz.errors import CdvizError, GraphError
+from cdviz.graphs.chordal import component_ids, find_clique_tree, linked_ids
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
+from cdviz.graphs.meek import meek_closure
+from cdviz.graphs.names import Edge, Node
+
+TOLERANCE = 1e-9
+"""Sums of costs and of probabilities that differ by less than this are equal."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """The constraints on a search. They combine freely, and the defaults constrain nothing else.
+
+    - ``max_size``: the most nodes in one intervention, or None for any number.
+    - ``costs``: node to price. A node left out costs 1, and None or ``math.inf`` forbids it.
+    - ``rounds``: how many batches there are, each fixed before any of its answers is seen.
+    - ``targets``: a set of nodes. Only the edges between them need a direction.
+    - ``budget``: the most interventions or, with ``costs``, the most that they may cost.
+    - ``advice``: an expert's DAG from the same class, which may be wrong.
+
+    >>> rules = Rules(costs={"b": None}, targets={"a", "b"})
+    >>> rules.open_edges(PDAG(undirected=[("a", "b"), ("b", "c")]))
+    (('a', 'b'),)
+    """
+
+    max_size: int | None = 1
+    costs: Mapping[Node, float | None] | None = None
+    rounds: int | None = None
+    targets: Collection[Node] | None = None
+    budget: float | None = None
+    advice: PDAG | None = None
+
+    def check(self, graph: PDAG) -> None:
+        """Refuse any value that makes no sense for ``graph``."""
+        for name, number in (("max_size", self.max_size), ("rounds", self.rounds)):
+            if number is not None and not (hasattr(number, "__index__") and number >= 1):
+                raise CdvizError(f"{name} must be a whole number, 1 or more, not {number!r}.")
+        if self.budget is not None and not _is_price(self.budget):
+            raise CdvizError(f"The budget must be a number, 0 or more, not {self.budget!r}.")
+        self.prices(graph)
+        self.wanted(graph)
+        if self.advice is not None:
+            _check_advice(as_dag(self.advice), graph)
+
+    def prices(self, graph: PDAG) -> list[float]:
+        """The cost of each node of ``graph``, by id."""
+        prices = [1.0] * len(graph.nodes)
+        if self.costs is None:
+            return prices
+        if not hasattr(self.costs, "items"):
+            raise CdvizError(f"Costs map nodes to numbers, such as {{'a': 2}}, not {self.costs!r}.")
+        for node, cost in self.costs.items():
+            v = graph.id_of(node)
+            if cost is not None and not _is_price(cost):
+                raise CdvizError(
+                    f"The cost of {graph.labels[v]} must be 0 or more, or infinite, not {cost!r}."
+                )
+            prices[v] = inf if cost is None else float(cost)
+        return prices
+
+    def wanted(self, graph: PDAG) -> frozenset[int]:
+        """The ids of the targets, or of every node."""
+        if self.targets is None:
+            return frozenset(range(len(graph.nodes)))
+        if iter(targets := self.targets if isinstance(self.targets, Iterable) else ()) is targets:
+            raise CdvizError("The targets must be a set or a list of nodes, not an iterator.")
+        return graph.ids_of(self.targets, "The targets are")
+
+    def cost(self, nodes: Iterable[Node]) -> float:
+        """The price of one intervention: 1, or with ``costs`` the sum over its nodes."""
+        if self.costs is None:
+            return 1
+        costs = [self.costs.get(node, 1) for node in nodes]
+        return sum(sorted(inf if cost is None else float(cost) for cost in costs))
+
+    def open_edges(self, graph: PDAG) -> tuple[Edge, ...]:
+        """The edges that need a direction and have none yet."""
+        if self.targets is None:
+            return graph.undirected
+        wanted = set(graph.nodes_at(self.wanted(graph)))
+        return tuple((a, b) for a, b in graph.undirected if a in wanted and b in wanted)
+
+    def is_finished(self, graph: PDAG) -> bool:
+        """Whether no allowed intervention touches a component that still has an open edge."""
+        links, wanted, prices = graph.undirected_ids, self.wanted(graph), self.prices(graph)
+        budget = inf if self.budget is None else float(self.budget) + TOLERANCE
+        return self.rounds == 0 or not any(
+            any(links[v] & wanted for v in part & wanted)
+            and any(prices[v] < inf and prices[v] <= budget for v in part)
+            for part in component_ids(links)
+        )
+
+
+NO_RULES = Rules()
+
+
+def as_essential(graph: object) -> PDAG:
+    """What is known: an essential graph, interventional or not. A DAG stands for its class."""
+    known = as_pdag(graph)
+    if isinstance(graph, DAG) or (not isinstance(graph, PDAG) and not known.undirected):
+        return essential_graph(known)
+    if not _is_essential(known) and not _is_essential(known := meek_closure(known)):
+        a, b = next(e for e in known.undirected if known.parents(e[0]) != known.parents(e[1]))
+        raise GraphError(
+            f"This is not an essential graph: {known.spell(a, b, mark='—')} is undirected, but its "
+            "ends have different parents. Observation and interventions never leave that."
+        )
+    return known
+
+
+def _is_essential(graph: PDAG) -> bool:
+    links, parents = graph.undirected_ids, graph.parent_ids
+    return (
+        all(len({parents[v] for v in part}) == 1 for part in component_ids(links))
+        and find_clique_tree(links, linked_ids(links)) is not None
+    )
+
+
+def _is_price(value: object) -> bool:
+    return isinstance(value, Real | Decimal) and float(value) >= 0
+
+
+def _check_advice(advice: DAG, graph: PDAG) -> None:
+    refusal = "The advice must be a DAG from the same equivalence class, but"
+    if stray := set(advice.nodes) - set(graph.nodes):
+        raise GraphError(f"{refusal} the graph has no {advice.listing(stray)}.")
+    if missing := set(graph.nodes) - set(advice.nodes):
+        raise GraphError(f"{refusal} it leaves out {graph.listing(missing)}.")
+    for one, other, verb in ((advice, graph, "adds"), (graph, advice, "lacks")):
+        for a, b in one.edges:
+            if not other.is_adjacent(a, b):
+                raise GraphError(f"{refusal} it {verb} the edge {graph.spell(a, b, mark='—')}.")
+    for one, other, verb in ((advice, graph, "adds"), (graph, advice, "lacks")):
+        for c, parents in enumerate(one.parent_ids):
+            for a in sorted(parents - other.parent_ids[c]):
+                if apart := parents - graph.adjacent_ids[a] - {a}:
+                    left, middle, right = (graph.labels[v] for v in (a, c, min(apart)))
+                    raise GraphError(
+                        f"{refusal} it {verb} the v-structure {left} → {middle} ← {right}."
+                    )

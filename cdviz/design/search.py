@@ -1,0 +1,164 @@
+"""Adaptive search: a policy chooses, an oracle answers, until the graph is oriented."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from cdviz.design.plans import plan
+from cdviz.design.policies import OwnPolicy, find_policy, policy_name
+from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
+from cdviz.design.situation import Round, Situation, counted, figure
+from cdviz.errors import CdvizError, listing
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Edge, Node
+
+
+class Answerer(Protocol):
+    """An `Oracle`, an `Adversary`, or your own laboratory."""
+
+    @property
+    def graph(self) -> PDAG:
+        """The essential graph, given the interventions so far."""
+
+    def intervene(self, nodes: Iterable[Node], /) -> object:
+        """Carry out one intervention, and update ``graph``."""
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    """A finished search: its ``rounds`` with their reasons, and the ``graph`` that it reached.
+
+    ``unresolved`` holds the wanted edges that the costs or the budget left undirected.
+    """
+
+    policy: str
+    rounds: tuple[Round, ...]
+    graph: PDAG
+    cost: float
+    unresolved: tuple[Edge, ...]
+
+    @property
+    def interventions(self) -> tuple[frozenset[Node], ...]:
+        """The sets of nodes intervened on, in order."""
+        return tuple(nodes for batch in self.rounds for nodes in batch.interventions)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        """Why each round was chosen."""
+        return tuple(batch.reason for batch in self.rounds)
+
+    def __repr__(self) -> str:
+        used = len(self.interventions)
+        text = f"{counted(used, 'intervention')} in {counted(len(self.rounds), 'round')}"
+        if self.cost != used:
+            text += f", costing {figure(self.cost)}"
+        if self.unresolved:
+            edges = listing(self.graph.spell(*edge, mark="—") for edge in self.unresolved)
+            text += f"; could not orient {edges}"
+        return f"<Run of {self.policy}: {text}>"
+
+
+def search(
+    oracle: Answerer,
+    policy: str | OwnPolicy | None = None,
+    *,
+    max_size: int | None = 1,
+    costs: Mapping[Node, float | None] | None = None,
+    rounds: int | None = None,
+    targets: Collection[Node] | None = None,
+    budget: float | None = None,
+    advice: PDAG | None = None,
+    seed: int | None = 0,
+) -> Run:
+    """Intervene until the hidden DAG is known, or as much of it as the rules allow.
+
+    ``policy`` is a name from `POLICIES`, or a function from the essential graph to a set of nodes.
+    The default is optimal on average where that is fast, looks one step ahead on larger components,
+    and halves the largest in near-linear time. "separator" needs at most 3 ν ⌊log₂ n⌋
+    interventions, where ν is the verification number (Choo, Shiragur and Bhattacharyya 2022). The
+    other arguments are those of `Rules`, and every policy keeps to them.
+
+    >>> from cdviz.design.oracle import Oracle
+    >>> chain = PDAG([(v, v + 1) for v in range(1, 9)])
+    >>> run = search(Oracle(chain), "separator")
+    >>> run, run.graph == chain
+    (<Run of separator: 2 interventions in 2 rounds>, True)
+    >>> search(Oracle(chain), costs={1: None, 2: None}).unresolved
+    ((1, 2),)
+    """
+    rules = Rules(max_size, costs, rounds, targets, budget, advice)
+    played = tuple(play(oracle, policy, rules, seed))
+    cost = sum(rules.cost(nodes) for batch in played for nodes in batch.interventions)
+    return Run(policy_name(policy), played, oracle.graph, cost, rules.open_edges(oracle.graph))
+
+
+def play(
+    oracle: Answerer,
+    policy: str | OwnPolicy | None = None,
+    rules: Rules = NO_RULES,
+    seed: int | None = 0,
+) -> Iterator[Round]:
+    """`search` one round at a time: each is yielded when the oracle has answered it."""
+    if not hasattr(oracle, "intervene"):
+        raise CdvizError(
+            f"A search needs an oracle, not {type(oracle).__name__}: use cd.search(cd.Oracle(dag))."
+        )
+    rules.check(oracle.graph)
+    if rules.advice is not None and policy_name(policy) not in ("default", "advice"):
+        raise CdvizError(f"The {policy_name(policy)} policy takes no advice. Use 'advice'.")
+    situation = Situation(oracle.graph, rules, seed)
+    for batch in _rounds(situation, policy):
+        if intervene_all := getattr(oracle, "intervene_all", None):
+            intervene_all(batch.interventions)
+        else:
+            for nodes in batch.interventions:
+                oracle.intervene(nodes)
+        if oracle.graph.undirected_ids == situation.links:
+            raise CdvizError(
+                f"Intervening on {situation.graph.listing(batch.nodes) or 'no node'} oriented no "
+                "edge, so the search would never end."
+            )
+        situation.graph = oracle.graph
+        yield batch
+
+
+def suggest(graph: PDAG, rules: Rules = NO_RULES, *, seed: int | None = 0) -> Round | None:
+    """The default policy's next move from the known ``graph``, or None if no move can help.
+
+    That is one intervention, or a whole round if ``rules`` limit the rounds. Their ``rounds`` and
+    ``budget`` are what is left. Costs one round of `search`.
+
+    >>> suggest(PDAG(undirected=[("a", "b"), ("b", "c")])).interventions
+    (frozenset({'b'}),)
+    """
+    graph = as_essential(graph)
+    if rules.is_finished(graph):
+        return None
+    rules.check(graph)
+    situation = Situation(graph, rules, seed)
+    situation.one_component = rules.rounds is None and rules.max_size == 1
+    batch = next(_rounds(situation, None), None)
+    if batch is None or rules.rounds is not None:
+        return batch
+    return replace(batch, interventions=batch.interventions[:1])
+
+
+def _rounds(situation: Situation, policy: str | OwnPolicy | None) -> Iterator[Round]:
+    """The policy's rounds, cut short by the budget, and with a last round that finishes."""
+    rules, batches = situation.rules, find_policy(policy)(situation)
+    while situation.rounds_left:
+        if situation.rounds_left == 1 and rules.budget is None:
+            batches = plan(situation)
+        if (batch := next(batches, None)) is None:
+            return
+        paid = []
+        for nodes in batch.interventions:
+            if rules.cost(nodes) <= situation.budget_left + TOLERANCE:
+                situation.budget_left -= rules.cost(nodes)
+                paid.append(nodes)
+        if not paid:
+            return
+        yield replace(batch, interventions=tuple(paid))
+        situation.rounds_left -= 1
+        if len(paid) < len(batch.interventions):
+            return

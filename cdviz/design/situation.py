@@ -1,0 +1,135 @@
+"""What a policy is given, and what it gives back: rounds of interventions with their reasons."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import NamedTuple, TypeAlias
+
+from cdviz.design.packing import pack
+from cdviz.design.rules import Rules
+from cdviz.graphs.chordal import component_ids
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.members import seeded
+from cdviz.graphs.names import Node
+
+Ids: TypeAlias = frozenset[int]
+_MOST_REASONS = 3
+
+
+@dataclass(frozen=True)
+class Round:
+    """Interventions that are all fixed before any of their answers is seen, and why.
+
+    A policy that cuts components apart also gives its ``separators`` and the ``pieces`` between.
+
+    >>> Round((frozenset("a"), frozenset("b")), "They cover every edge.").nodes == {"a", "b"}
+    True
+    """
+
+    interventions: tuple[frozenset[Node], ...]
+    reason: str
+    separators: tuple[frozenset[Node], ...] = ()
+    pieces: tuple[frozenset[Node], ...] = ()
+
+    @property
+    def nodes(self) -> frozenset[Node]:
+        """Every node that the round intervenes on."""
+        return frozenset().union(*self.interventions)
+
+
+class Step(NamedTuple):
+    """One component's share of a round, on ids."""
+
+    nodes: Collection[int]
+    reason: str
+    separators: Sequence[Collection[int]] = ()
+    pieces: Sequence[Collection[int]] = ()
+
+
+class Situation:
+    """All that a policy may know: the current graph, the rules, and what is left to spend."""
+
+    def __init__(self, graph: PDAG, rules: Rules, seed: int | None = 0) -> None:
+        self.graph, self.rules, self.random = graph, rules, seeded(seed)
+        self.prices, self.wanted = rules.prices(graph), rules.wanted(graph)
+        self.allowed = frozenset(v for v, price in enumerate(self.prices) if price < inf)
+        self.rounds_left = inf if rules.rounds is None else int(rules.rounds)
+        self.budget_left = inf if rules.budget is None else float(rules.budget)
+        self.one_component = False
+        """Whether a round should hold just one component's step, as a hint does."""
+
+    @property
+    def links(self) -> Sequence[Ids]:
+        return self.graph.undirected_ids
+
+    def open_components(self, wanted: Ids | None = None) -> list[Ids]:
+        """The components with an edge between wanted nodes, and a node to intervene on."""
+        parts = component_ids(self.links)
+        return [p for p in parts if self.relevant(p, wanted) and not p.isdisjoint(self.allowed)]
+
+    def relevant(self, part: Ids, wanted: Ids | None = None) -> Ids:
+        """The wanted nodes of a component that have an undirected edge to another."""
+        wanted, links = self.wanted if wanted is None else wanted, self.links
+        if part <= wanted:
+            return part
+        return frozenset(v for v in part & wanted if not links[v].isdisjoint(wanted))
+
+    def useful(self, ids: Iterable[int]) -> list[int]:
+        """Those of ``ids`` that are allowed and still have an undirected edge, in order."""
+        links = self.links
+        return sorted(v for v in ids if links[v] and v in self.allowed)
+
+    def names(self, ids: Iterable[int]) -> str:
+        return self.graph.listing(self.graph.nodes_at(ids))
+
+    def round(self, steps: Sequence[Step], family: Sequence[Collection[int]] = ()) -> Round:
+        """Pool some components' steps. Their nodes are packed, unless ``family`` does that."""
+        if self.one_component and not family:
+            steps = [max(steps, key=lambda step: sum(len(self.links[v]) for v in step.nodes))]
+        nodes = [v for step in steps for v in step.nodes]
+        by_cost = self.rules.costs is not None
+        family = family or pack(self.links, nodes, self.rules.max_size, each_once=by_cost)
+        largest = sorted(steps, key=lambda step: -sum(map(len, step.pieces)))
+        reasons = [step.reason for step in largest[:_MOST_REASONS]]
+        if more := len(steps) - len(reasons):
+            reasons.append(f"Likewise in {counted(more, 'more component')}.")
+        return Round(
+            self._named(family),
+            " ".join(reasons),
+            self._named(ids for step in steps for ids in step.separators),
+            self._named(ids for step in steps for ids in step.pieces),
+        )
+
+    def side_by_side(self, searches: Iterable[Iterator[Step]]) -> Iterator[Round]:
+        """Run one search for each component, a step of each in every round."""
+        live = list(searches)
+        while moving := [(search, step) for search in live if (step := next(search, None))]:
+            live = [search for search, _ in moving]
+            yield self.round([step for _, step in moving])
+
+    def _named(self, sets: Iterable[Collection[int]]) -> tuple[frozenset[Node], ...]:
+        name = self.graph.nodes.__getitem__
+        return tuple(frozenset(map(name, ids)) for ids in sets)
+
+
+Policy: TypeAlias = Callable[[Situation], Iterator[Round]]
+"""After each round that it yields, it finds the answers in the situation's graph."""
+
+
+def each_component(choose: Callable[[Situation, Ids], Step]) -> Policy:
+    """The policy that takes this step in every open component, until none is left."""
+
+    def policy(situation: Situation) -> Iterator[Round]:
+        while parts := situation.open_components():
+            yield situation.round([choose(situation, part) for part in parts])
+
+    return policy
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def figure(number: float) -> str:
+    """A cost or a mean for a sentence, to at most two decimals."""
+    return "∞" if number == inf else f"{round(number, 2) + 0:,.2f}".rstrip("0").rstrip(".")
