@@ -1,4 +1,4 @@
-"""The refusals that every part of cdviz shares."""
+"""The refusals that every part of cdviz shares, and the wording of lists and counts."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from decimal import Decimal
@@ -61,3 +61,12 @@ def count_text(count: int) -> str:
     ('12,345', '3.0 × 10^5000')
     """
     return f"{count:,}" if count < 10**12 else f"{Decimal(count):.1e}".replace("e+", " × 10^")
+
+
+def counted(number: int, noun: str) -> str:
+    """A number with its noun.
+
+    >>> counted(1, "arrow"), counted(3, "arrow")
+    ('1 arrow', '3 arrows')
+    """
+    return f"{count_text(number)} {noun}{'s' * (number != 1)}"

@@ -13,7 +13,7 @@ from cdviz.activities.meek_story import (
 )
 from cdviz.activities.view import Panel
 from cdviz.drawing.scene import Board, Scene
-from cdviz.errors import listing
+from cdviz.errors import counted, listing
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.meek import orient
 from cdviz.graphs.names import Edge, Node
@@ -93,8 +93,3 @@ class Turn:
 def spell_set(graph: PDAG, nodes: frozenset[Node]) -> str:
     names = [graph.labels[v] for v in sorted(graph.ids_of(nodes))]
     return names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
-
-
-def counted(number: int, noun: str) -> str:
-    """A number with its noun, such as "1 arrow" or "3 arrows"."""
-    return f"{number:,} {noun}{'s' * (number != 1)}"

@@ -1,0 +1,1 @@
+"""The intervention game, in all its variants."""

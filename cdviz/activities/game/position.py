@@ -1,0 +1,83 @@
+"""A position in the game. It holds only what the learner knows."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from cdviz.activities.turns import Turn
+from cdviz.design import Rules
+from cdviz.drawing.scene import Board
+from cdviz.graphs.counting import count_dags
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Node
+
+MOST_NODES_IN_FULL = 100
+
+
+@dataclass(frozen=True, eq=False)
+class Position:
+    start: PDAG
+    rules: Rules
+    board: Board
+    turns: tuple[Turn, ...] = ()
+    picked: frozenset[Node] = frozenset()
+    """The nodes chosen for an intervention that is still being put together."""
+    queued: tuple[frozenset[Node], ...] = ()
+    """The interventions planned for this round."""
+
+    @property
+    def graph(self) -> PDAG:
+        return self.turns[-1].after if self.turns else self.start
+
+    @property
+    def interventions(self) -> tuple[frozenset[Node], ...]:
+        return tuple(nodes for turn in self.turns for nodes in turn.interventions)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each click is an intervention, answered at once."""
+        return self.rules.max_size == 1 and self.rules.rounds is None
+
+    @property
+    def spent(self) -> float:
+        return self.price(self.interventions)
+
+    def price(self, interventions: tuple[frozenset[Node], ...]) -> float:
+        """Their total cost where nodes have costs, and otherwise their number."""
+        if self.rules.costs is None:
+            return len(interventions)
+        return sum(map(self.rules.cost, interventions))
+
+    @cached_property
+    def rules_left(self) -> Rules:
+        """The rules, less the rounds and the budget already used."""
+        rounds, budget = self.rules.rounds, self.rules.budget
+        return replace(
+            self.rules,
+            rounds=None if rounds is None else rounds - len(self.turns),
+            budget=None if budget is None else max(0, budget - self.spent),
+        )
+
+    @cached_property
+    def finished(self) -> bool:
+        return self.rules_left.is_finished(self.graph)
+
+    @cached_property
+    def dags_possible(self) -> int:
+        return count_dags(self.graph)
+
+    def after(self, turn: Turn) -> Position:
+        board = board_for(turn.after) if self.board.note and turn.after.undirected else self.board
+        return Position(self.start, self.rules, board, (*self.turns, turn))
+
+
+def board_for(graph: PDAG) -> Board:
+    """A board for the whole graph or, if that is large, for the nodes with an undirected edge."""
+    if len(graph.nodes) > MOST_NODES_IN_FULL and graph.undirected:
+        return Board(undecided_part(graph))
+    return Board(graph)
+
+
+def undecided_part(graph: PDAG) -> PDAG:
+    return graph.subgraph({end for edge in graph.undirected for end in edge})

@@ -1,0 +1,165 @@
+"""What the game shows while it is on."""
+
+import math
+from functools import lru_cache
+
+from cdviz.activities.game.hints import Hint, about
+from cdviz.activities.game.position import Position, undecided_part
+from cdviz.activities.meek_story import GRAPH_LEGEND
+from cdviz.activities.turns import spell_set
+from cdviz.activities.view import Gallery, Message, Note, Panel, Picture, View
+from cdviz.drawing.scene import Board
+from cdviz.errors import count_text, counted, listing
+from cdviz.graphs.members import list_dags
+from cdviz.graphs.names import Node
+
+MOST_THUMBNAILS = 6
+
+
+def turn_screen(position: Position, frame: int) -> View:
+    """One frame of the last turn: the arrows revealed, or one rule firing."""
+    turn, marks = position.turns[-1], Marks(position)
+    told = turn.frame(frame, position.board, marks.nodes, marks.badges)
+    doing = f"Rule {frame} of {turn.frame_count - 1}" if frame else "The answer is in"
+    then = "Skip to see how you did" if position.finished else "click your next node at any time"
+    return View(
+        f"{doing}. Watch, step through, or {then}.",
+        told.scene,
+        stats=stats(position, len(told.graph.undirected)),
+        legend={**told.legend, **marks.legend},
+        message=Message(told.sentence),
+        side=told.side,
+        node_action=node_action(position),
+    )
+
+
+def choosing_screen(position: Position, hint: Hint | None, against_adversary: bool) -> View:
+    graph, rules, marks = position.graph, position.rules, Marks(position)
+    wanted = {}
+    if rules.targets is not None:
+        wanted = dict.fromkeys(rules.open_edges(graph), "focus")
+        marks.legend["edge:focus:tail:tail"] = "to be oriented"
+    marks.add(hint.nodes if hint else frozenset(), "good", "hint", badge="★")
+    message = None
+    if not (position.picked or position.queued):
+        message = Message(
+            _progress(position) if position.turns else _opening(position, against_adversary)
+        )
+    return View(
+        _prompt(position),
+        position.board.scene(graph, nodes=marks.nodes, badges=marks.badges, edges=wanted),
+        stats=stats(position, len(graph.undirected)),
+        legend=GRAPH_LEGEND | marks.legend,
+        message=message,
+        side=hint.panels if hint and hint.panels else _side(position),
+        node_action=node_action(position),
+    )
+
+
+class Marks:
+    """The styles and badges of the nodes, and a legend for those in use."""
+
+    def __init__(self, position: Position) -> None:
+        rules = position.rules
+        self.nodes: dict[Node, str] = {}
+        self.badges: dict[Node, object] = {}
+        self.legend: dict[str, str] = {}
+        self._shows_costs = rules.costs is not None
+        if self._shows_costs:
+            costs = {v: rules.cost({v}) for v in position.board.graph.nodes}
+            self.badges = {v: "∞" if math.isinf(c) else about(c) for v, c in costs.items()}
+            self.add(frozenset(v for v in costs if math.isinf(costs[v])), "given", "forbidden")
+        else:
+            for number, nodes in enumerate((*position.interventions, *position.queued), 1):
+                for v in nodes:
+                    self.badges[v] = f"{self.badges[v]},{number}" if v in self.badges else number
+        self.add(frozenset().union(*position.interventions), "chosen", "intervened")
+        self.add(frozenset().union(*position.queued), "group3", "planned")
+        self.add(position.picked, "focus", "chosen")
+
+    def add(self, nodes: frozenset[Node], style: str, meaning: str, badge: str = "") -> None:
+        if nodes:
+            self.nodes |= dict.fromkeys(nodes, style)
+            self.legend[f"node:{style}"] = meaning
+            if badge and not self._shows_costs:
+                self.badges |= dict.fromkeys(nodes, badge)
+
+
+def stats(position: Position, edges_left: int) -> dict[str, object]:
+    used, rules = len(position.interventions), position.rules
+    figures: dict[str, object] = {"intervention" + "s" * (used != 1): used}
+    if rules.budget is not None:
+        figures["budget left"] = about(rules.budget - position.spent)
+    elif rules.costs is not None:
+        figures["spent"] = about(position.spent)
+    if rules.rounds is not None:
+        figures["rounds left"] = rules.rounds - len(position.turns)
+    figures[f"edge{'s' * (edges_left != 1)} left"] = edges_left
+    possible = position.dags_possible
+    return figures | {f"DAG{'s' * (possible != 1)} possible": count_text(possible)}
+
+
+def node_action(position: Position) -> str:
+    return "Intervene" if position.is_plain else "Choose or drop"
+
+
+def _prompt(position: Position) -> str:
+    rules = position.rules
+    goal = "every edge" if rules.targets is None else "the thick edges"
+    if rules.budget is not None:
+        aim = "Orient as many edges as your budget allows."
+    elif rules.costs is not None:
+        aim = f"Orient {goal} at the least cost; each badge is a price."
+    else:
+        aim = f"Orient {goal} with as few interventions as you can."
+    if position.is_plain:
+        return f"Click a node to intervene on it. {aim}"
+    size = "any number of" if rules.max_size is None else f"up to {rules.max_size}"
+    if rules.rounds is None:
+        return f"Click {size} nodes, then intervene on them together. {aim}"
+    run = "plan" if rules.rounds == 1 else "round"
+    if rules.max_size == 1:
+        return f"Click every node to intervene on, then run the {run}. {aim}"
+    return f"Click {size} nodes and add them as one intervention; repeat; run the {run}. {aim}"
+
+
+def _opening(position: Position, against_adversary: bool) -> str:
+    start = position.start
+    lines = [
+        f"Observation alone leaves {counted(len(start.undirected), 'edge')} without a direction, "
+        f"so {count_text(position.dags_possible)} DAGs fit.",
+        "None is chosen yet: each answer will be the worst for you that still fits."
+        if against_adversary
+        else "One of them is the hidden truth.",
+    ]
+    if position.board.graph is not start:
+        lines.append("\nThis graph is large, so only nodes with an undirected edge are drawn.")
+    return " ".join(lines)
+
+
+def _progress(position: Position) -> str:
+    left = counted(len(position.graph.undirected), "edge")
+    return f"{position.turns[-1].summary()} That leaves {left} to orient."
+
+
+@lru_cache(maxsize=8)
+def _side(position: Position) -> tuple[Panel, ...]:
+    graph, advice = position.graph, position.rules.advice
+    panels: list[Panel] = []
+    if position.queued:
+        planned = listing(spell_set(graph, nodes) for nodes in position.queued)
+        panels.append(Note("Planned for this round", planned))
+    if advice is not None:
+        refuted = {arc: "bad" for arc in advice.directed if graph.has_arc(*reversed(arc))}
+        verdict = f"{counted(len(refuted), 'arrow')} refuted (dashed)" if refuted else "not refuted"
+        scene = position.board.scene(advice, edges=refuted)
+        panels.append(Picture(scene, f"The expert's DAG: {verdict} so far"))
+    elif position.dags_possible <= MOST_THUMBNAILS:
+        part = undecided_part(graph)
+        board, members = Board(part), list(list_dags(graph))
+        open_edges = dict.fromkeys(part.undirected, "new")
+        scenes = [board.scene(dag, edges=open_edges) for dag in members]
+        width = 120 if scenes[0].box[2] < 270 else round(0.6 * scenes[0].box[2])
+        title = f"The {len(members)} DAGs still possible differ only here"
+        panels.append(Gallery(title, [Picture(scene, width=width) for scene in scenes]))
+    return tuple(panels)
