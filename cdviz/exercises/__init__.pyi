@@ -5,6 +5,9 @@ from .authoring import random_dag as random_dag
 from .authoring import random_moral_dag as random_moral_dag
 from .authoring import shuffled as shuffled
 from .course import LESSONS as LESSONS
+from .fields import QuizError as QuizError
+from .grading import Grade as Grade
+from .grading import grade as grade
 from .graph_questions import Orient as Orient
 from .graph_questions import PickEdges as PickEdges
 from .graph_questions import PickNodes as PickNodes
@@ -12,11 +15,13 @@ from .graph_questions import Play as Play
 from .kinds import KINDS as KINDS
 from .kinds import generate as generate
 from .kinds import kind_named as kind_named
+from .mastery import standings as standings
 from .progress import Attempt as Attempt
 from .progress import ProgressFile as ProgressFile
 from .question import Feedback as Feedback
 from .question import Question as Question
 from .question import Remark as Remark
+from .quiz import read_quiz as read_quiz
 from .text_questions import ChooseMany as ChooseMany
 from .text_questions import ChooseOne as ChooseOne
 from .text_questions import Number as Number

@@ -62,17 +62,20 @@ def standings(kinds: Iterable[str], attempts: Iterable[Attempt]) -> dict[str, St
 def next_kind(standing: dict[str, Standing], skipped: Sequence[str] = ()) -> str:
     """A missed kind once two others have passed, else a new one, else the least secure.
 
+    After a miss, a new kind goes first, so that a bad run cannot circle among a few kinds.
     The kinds in ``skipped``, oldest first, were passed over unanswered, and go to the back.
 
     >>> next_kind({"new": Standing(), "missed": Standing(tried=1, since=2)})
     'missed'
     """
 
+    just_missed = any(now.tried and not now.streak and not now.since for now in standing.values())
+
     def urgency(kind: str) -> tuple[int, int, float]:
         now = standing[kind]
         place = skipped.index(kind) if kind in skipped else -1
         if not now.tried:
-            return place, 1, 0
+            return place, -1 if just_missed else 1, 0
         if not now.streak and now.since >= _GAP_AFTER_A_MISS:
             return place, 0, -now.since
         # Each success halves how fast a kind comes due again.

@@ -92,7 +92,7 @@ class Overview(Activity[int | None]):
                 Note(
                     "",
                     "Solve one exercise of each kind to pass a lesson. Solve "
-                    f"{STREAK_TO_MASTER} in a row, at the first try with no hint, to master a kind.",
+                    f"{STREAK_TO_MASTER} in a row, first time and with no hint, to master it.",
                 ),
             ],
             side_controls=[

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 
 from cdviz.errors import listing
 
@@ -98,10 +98,9 @@ class ProgressFile:
         waiting = _unsaved[self.path]
         waiting.append(attempt)
         text = "".join(json.dumps({"version": VERSION, **asdict(a)}) + "\n" for a in waiting)
-        # Appending is not atomic on Windows or on the network disks that JupyterHub often uses.
-        lock = FileLock(self.path.with_name(f".{FILE_NAME}.lock"), _SECONDS_TO_WAIT_FOR_LOCK)
         try:
-            with lock, self.path.open("a+b") as file:
+            # Appending is not atomic on Windows or on the network disks that JupyterHub often uses.
+            with lock_for(self.path), self.path.open("a+b") as file:
                 file.seek(max(file.tell() - 1, 0))
                 was_cut_short = file.read(1) not in (b"", b"\n")
                 file.write(b"\n" * was_cut_short + text.encode())
@@ -109,6 +108,11 @@ class ProgressFile:
             self._write_problem = (error.strerror or "another notebook is holding it").lower()
         else:
             waiting.clear()
+
+
+def lock_for(path: Path) -> BaseFileLock:
+    """A lock that notebooks share, and that the system releases if its holder is killed."""
+    return FileLock(path.with_name(f".{path.name}.lock"), _SECONDS_TO_WAIT_FOR_LOCK)
 
 
 def _parse(line: str) -> Attempt | None:

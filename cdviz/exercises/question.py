@@ -5,7 +5,7 @@ from __future__ import annotations
 import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, TypeAlias
 
 from cdviz.activities.view import Panel
@@ -180,7 +180,7 @@ class SetQuestion(Question):
     def _pointing_at(self, item: Any, reason: Remark, *, is_extra: bool) -> Remark:
         """The reason, with the item that it is about made to stand out."""
         text = reason.text if is_extra else f"Something is missing. {reason.text}".strip()
-        return Remark(**{**vars(reason), "text": text})
+        return replace(reason, text=text)
 
 
 def collection(answer: Any, expected: str) -> Iterable[Any]:

@@ -1,10 +1,13 @@
-"""The widgets for exercises, practice and progress."""
+"""The widgets for exercises, practice, progress and quizzes."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from cdviz.exercises.overview import Overview
 from cdviz.exercises.practice import Exercising, Practising
 from cdviz.exercises.progress import ProgressFile
+from cdviz.exercises.quiz import read_quiz
+from cdviz.exercises.quizzing import Quizzing
 from cdviz.formats.files import FilePath
 from cdviz.graphs.graph import PDAG
 from cdviz.widgets.frame import ActivityWidget
@@ -67,6 +70,25 @@ class Progress(ActivityWidget):
 
     def __init__(self, folder: FilePath | None = ".") -> None:
         super().__init__(Overview(_log(folder)))
+
+
+class Quiz(ActivityWidget):
+    """A quiz from a TOML file. It asks for the student's name, unless ``student`` gives it.
+
+    Answers are saved in ``folder`` as they are given, in the one file that `cdviz grade` marks.
+    ``.submission`` holds them, and ``.score`` the points once feedback is allowed.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "sums.toml")
+    ...     _ = path.write_text('[[question]]\\nprompt = "2 + 2?"\\nanswer = 4')
+    ...     Quiz(path, "Ada", folder=None).submit(4).correct
+    True
+    """
+
+    def __init__(self, path: FilePath, student: str = "", *, folder: FilePath | None = ".") -> None:
+        place = None if folder is None else Path(folder).resolve()
+        super().__init__(Quizzing(read_quiz(path), str(student), place))
 
 
 def _log(folder: FilePath | None) -> ProgressFile | None:

@@ -72,8 +72,9 @@ def generate(
                 f"{len(dag.nodes):,}. Choose a part with .subgraph(nodes)."
             )
         draws = (pose(dag, rng) for _ in range(_MOST_DRAWS_ON_OWN_GRAPH))
-    if question := next(filter(None, draws), None):
-        return question
+    for question in filter(None, draws):
+        if not question.check(question.blank).correct:
+            return question
     raise CdvizError(f"This graph leaves nothing to ask in an exercise of the kind {kind!r}.")
 
 

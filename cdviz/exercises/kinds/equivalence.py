@@ -1,17 +1,57 @@
 """Exercises on v-structures and Markov equivalence."""
 
+from itertools import pairwise
+from math import prod
 from random import Random
 
-from cdviz.exercises import PickEdges, Remark, kind_on_graph, random_dag
-from cdviz.graphs.essential import v_structures
-from cdviz.graphs.graph import DAG
+from cdviz.activities.turns import counted
+from cdviz.errors import CycleError, listing
+from cdviz.exercises import (
+    ChooseMany,
+    ChooseOne,
+    Number,
+    PickEdges,
+    Remark,
+    kind,
+    kind_on_graph,
+    random_dag,
+)
+from cdviz.graphs.chordal import chain_components
+from cdviz.graphs.counting import count_dags
+from cdviz.graphs.equivalence import why_not_equivalent
+from cdviz.graphs.essential import essential_graph, v_structures
+from cdviz.graphs.graph import DAG, PDAG
+from cdviz.graphs.meek import orient
+from cdviz.graphs.members import list_dags, sample_dags
 from cdviz.graphs.names import Edge
+
+_SAME_INDEPENDENCES = (
+    "Two DAGs are Markov equivalent exactly when they have the same skeleton and the same "
+    "v-structures."
+)
+_YES = "Yes"
+_NO_BY = {
+    "edge": "No: their skeletons differ",
+    "v-structure": "No: the skeletons match, but the v-structures differ",
+}
+_MOST_MEMBERS_SHOWN = 8
+
+
+def v_structure_arcs(graph: PDAG) -> list[Edge]:
+    """The arrows that are part of a v-structure."""
+    return list(dict.fromkeys((end, c) for a, c, b in v_structures(graph) for end in (a, b)))
+
+
+def spell_v_structures(graph: PDAG) -> str:
+    shapes = [f"{graph.spell(a, c)} ← {graph.label(b)}" for a, c, b in v_structures(graph)]
+    lead = "the v-structures" if shapes[1:] else "the v-structure"
+    return f"{lead} {listing(shapes)}" if shapes else "no v-structure"
 
 
 def _with_a_v_structure(rng: Random, difficulty: int) -> DAG | None:
     """Past the easiest level, it also has a collider whose parents are adjacent, as a trap."""
     dag = random_dag(rng, nodes=3 + difficulty + rng.randint(0, 1), edges=2 + 2 * difficulty)
-    inside = {(end, c) for a, c, b in v_structures(dag) for end in (a, b)}
+    inside = v_structure_arcs(dag)
     outside = [edge for edge in dag.edges if edge not in inside]
     has_trap = any(len(dag.parents(head)) > 1 for _, head in outside)
     return dag if inside and outside and (has_trap or difficulty == 1) else None
@@ -42,7 +82,7 @@ def find_v_structures(dag: DAG, rng: Random) -> PickEdges:
     return PickEdges(
         "Which arrows are part of a v-structure?",
         dag,
-        solution={(end, c) for a, c, b in v_structures(dag) for end in (a, b)},
+        solution=v_structure_arcs(dag),
         why=why,
         hints=[
             "A v-structure is two arrows into one node, from nodes that no edge joins.",
@@ -53,4 +93,168 @@ def find_v_structures(dag: DAG, rng: Random) -> PickEdges:
             ),
         ],
         steps=[why((a, c)) for c in colliders for a in dag.parents(c)],
+    )
+
+
+def _small_dag(rng: Random, difficulty: int) -> DAG:
+    nodes = 3 + difficulty
+    return random_dag(rng, nodes, edges=nodes + rng.randint(-1, difficulty - 1))
+
+
+def _relative(dag: DAG, rng: Random, differs_by: str | None) -> DAG | None:
+    """Another DAG: an equivalent one, or one with an arrow reversed or an edge moved."""
+    [member] = sample_dags(essential_graph(dag), seed=rng.randrange(2**32))
+    arcs = rng.sample(member.edges, len(member.edges))
+    if differs_by:
+        a, b = arcs.pop()
+        apart = [v for v in dag.nodes if v != b and not dag.is_adjacent(v, b)]
+        arcs.append((rng.choice(apart), b) if differs_by == "edge" and apart else (b, a))
+    try:
+        other = DAG(arcs, dag.nodes)
+    except CycleError:
+        return None
+    difference = why_not_equivalent(dag, other)
+    return other if other != dag and (difference and difference.kind) == differs_by else None
+
+
+def _comparison(first: DAG, second: DAG, names: tuple[str, str]) -> Remark:
+    """Why two DAGs are equivalent or not, with the edges that decide it."""
+    if difference := why_not_equivalent(first, second):
+        nodes = difference.nodes
+        text = difference.sentence.replace("the first DAG", names[0], 1)
+        text = text.replace("the second DAG", names[1], 1)
+        return Remark(text, edges=dict.fromkeys(pairwise(nodes), "witness"))
+    return Remark(
+        f"The skeletons of {listing(names)} match, and both have {spell_v_structures(first)}. "
+        "Other arrows may differ.",
+        edges=dict.fromkeys(v_structure_arcs(first), "witness"),
+    )
+
+
+@kind("equivalent-or-not", lesson=2, title="Are these two equivalent?")
+def equivalent_or_not(rng: Random, difficulty: int) -> ChooseOne:
+    # The answer is drawn first, so that the rarer cases come up as often as the others.
+    differs_by = rng.choice([None, None, "v-structure", "v-structure", "edge"])
+    second = None
+    while second is None:
+        first = _small_dag(rng, difficulty)
+        second = _relative(first, rng, differs_by)
+    reason = _comparison(first, second, ("A", "B"))
+    options: dict[str, Remark | str] = dict.fromkeys([_YES, *_NO_BY.values()], reason)
+    if differs_by != "edge":
+        options[_NO_BY["edge"]] = "Ignore the arrowheads: A and B join the same pairs of nodes."
+    turned = [arc for arc in first.edges if arc[::-1] in second.edges]
+    return ChooseOne(
+        "Are the DAGs A and B Markov equivalent?",
+        figures=[Remark("A", first), Remark("B", second)],
+        options=options,
+        solution=_NO_BY[differs_by] if differs_by else _YES,
+        praise=reason.text,
+        hints=[
+            _SAME_INDEPENDENCES,
+            Remark(
+                f"{counted(len(turned), 'arrow')} of A point{'s' * (len(turned) == 1)} the other "
+                "way in B. Compare the pairs that are joined, then the v-structures.",
+                edges=dict.fromkeys(turned, "focus"),
+            ),
+        ],
+        steps=[
+            _SAME_INDEPENDENCES,
+            f"A has {spell_v_structures(first)}.\nB has {spell_v_structures(second)}.",
+            reason,
+        ],
+        facts={"dags": (first, second)},
+    )
+
+
+@kind("pick-equivalent", lesson=2, title="Pick the equivalent DAGs")
+def pick_equivalent(rng: Random, difficulty: int) -> ChooseMany | None:
+    dag = _small_dag(rng, difficulty)
+    wanted = [None, "v-structure", rng.choice([None, "v-structure", "edge"])]
+    others = [_relative(dag, rng, differs_by) for differs_by in rng.sample(wanted, len(wanted))]
+    dags = {name: other for name, other in zip("BCD", others, strict=True) if other is not None}
+    if len(set(dags.values())) < len(wanted):
+        return None
+    reasons = {name: _comparison(dag, other, ("A", name)) for name, other in dags.items()}
+    return ChooseMany(
+        "Which of B, C and D are Markov equivalent to A?",
+        figures=[Remark(name, graph) for name, graph in {"A": dag, **dags}.items()],
+        options=reasons,
+        solution={name for name, other in dags.items() if not why_not_equivalent(dag, other)},
+        hints=[
+            _SAME_INDEPENDENCES,
+            Remark(
+                f"A has {spell_v_structures(dag)}. Look for one that is lost, or a new one.",
+                edges=dict.fromkeys(v_structure_arcs(dag), "focus"),
+            ),
+        ],
+        steps=[_SAME_INDEPENDENCES, *reasons.values()],
+        facts={"dag": dag, "others": dags},
+    )
+
+
+def _with_a_small_class(rng: Random, difficulty: int) -> DAG | None:
+    dag = _small_dag(rng, difficulty)
+    size = count_dags(essential_graph(dag))
+    return dag if 2 + difficulty <= size <= 2 + 6 * difficulty else None
+
+
+@kind_on_graph("class-size", lesson=2, title="Count the class", draw=_with_a_small_class)
+def class_size(dag: DAG, rng: Random) -> Number:
+    graph = essential_graph(dag)
+    size, lines = count_dags(graph), len(graph.undirected)
+    pieces = {piece: count_dags(graph.subgraph(set(piece))) for piece in chain_components(graph)}
+
+    def why(number: float) -> Remark:
+        if number == 2**lines:
+            text = (
+                f"There are {2**lines} ways to put arrows on {counted(lines, 'edge')}, but some "
+                "of them make a cycle or a new v-structure."
+            )
+        elif len(pieces) > 1 and number == sum(pieces.values()):
+            text = "Separate undirected pieces are oriented independently: multiply their counts."
+        elif number < size:
+            text = (
+                f"There are more than {number:g}. Any node of an undirected piece can come first."
+            )
+        else:
+            text = f"There are fewer than {number:g}. No member has a cycle or a new v-structure."
+        return Remark(text, edges=dict.fromkeys(graph.undirected, "focus"))
+
+    steps = [Remark("Every member keeps the arrows, so only the undirected edges vary.")]
+    if size <= _MOST_MEMBERS_SHOWN:
+        varied = dict.fromkeys(graph.undirected, "new")
+        members = enumerate(list_dags(graph), start=1)
+        steps += [Remark(f"This is member {i}.", member, edges=varied) for i, member in members]
+    else:
+        steps += [_count_by_first_node(graph.subgraph(set(piece))) for piece in pieces]
+    if len(pieces) > 1:
+        factors = " × ".join(map(str, pieces.values()))
+        steps.append(Remark(f"The pieces are independent: {factors} = {prod(pieces.values())}."))
+    return Number(
+        "This essential graph has an arrow wherever all the DAGs of a Markov equivalence class "
+        "agree. How many DAGs are in the class?",
+        graph,
+        solution=size,
+        why=why,
+        hints=[
+            "Count the ways to orient the undirected edges with no cycle and no new v-structure.",
+            "In each undirected piece, exactly one node has no arrow into it from that piece. "
+            "Count the members for each choice of that node, and add them up.",
+        ],
+        steps=steps,
+        facts={"dag": dag},
+    )
+
+
+def _count_by_first_node(piece: PDAG) -> Remark:
+    counts = {
+        v: count_dags(orient(piece, [(v, u) for u in piece.neighbours(v)])) for v in piece.nodes
+    }
+    return Remark(
+        f"Among {piece.listing(piece.nodes)}, one node comes first. Each badge counts the ways to "
+        f"finish if that node does: {' + '.join(map(str, counts.values()))} = "
+        f"{sum(counts.values())}.",
+        badges=counts,
+        edges=dict.fromkeys(piece.edges, "focus"),
     )

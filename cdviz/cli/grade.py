@@ -1,0 +1,70 @@
+"""``cdviz grade``: mark students' answers to a quiz, and write the marks as CSV."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import Any
+
+from cdviz.errors import CdvizError
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "grade",
+        help="mark students' answers to a quiz",
+        description="Mark answers afresh and write a CSV. With no files, only check the quiz. "
+        "The exit status is 1 if any file could not be marked in full.",
+    )
+    parser.add_argument("quiz", metavar="QUIZ", type=Path, help="the quiz's TOML file")
+    parser.add_argument(
+        "files", metavar="FILES", type=Path, nargs="*", help="answers files, or folders of them"
+    )
+    parser.add_argument(
+        "-o", "--output", help="the CSV to write, or - to print it (default: QUIZ-grades.csv)"
+    )
+    parser.add_argument("--overwrite", action="store_true", help="replace an existing CSV")
+    parser.set_defaults(run=_run)
+
+
+def _run(arguments: argparse.Namespace) -> int:
+    from tqdm import tqdm
+
+    from cdviz.activities.turns import counted
+    from cdviz.exercises.grading import grade, grades_csv
+    from cdviz.exercises.quiz import read_quiz
+    from cdviz.formats.files import write_files
+
+    quiz = read_quiz(arguments.quiz)
+    if not arguments.files:
+        print(f"{arguments.quiz} is sound, and has {counted(len(quiz.entries), 'question')}.")
+        return 0
+    files = list(dict.fromkeys(file for path in arguments.files for file in _files_at(path)))
+    output = Path(arguments.output or f"{quiz.name}-grades.csv")
+    if output.resolve() in {path.resolve() for path in (arguments.quiz, *files)}:
+        raise CdvizError(f"{output} is one of the files to read. Choose another output.")
+    grades = grade(quiz, tqdm(files, unit="file", delay=2, leave=False))
+    for each in grades:
+        if each.note:
+            print(f"{each.file}: {each.note}", file=sys.stderr)
+    marked = sum(each.score is not None for each in grades)
+    if arguments.output == "-":
+        print(grades_csv(quiz, grades), end="")
+    else:
+        # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
+        write_files({output: grades_csv(quiz, grades).encode("utf-8-sig")}, arguments.overwrite)
+        print(f"Marked {marked} of {counted(len(grades), 'file')}, and wrote {output}.")
+    return int(marked < len(grades))
+
+
+def _files_at(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    # Any JSON file, since browsers and course sites rename what passes through them.
+    found = [file for file in path.rglob("*.json") if not _is_hidden(file.relative_to(path))]
+    if not found:
+        raise CdvizError(f"The folder {path} holds no answers file.")
+    return sorted(found)
+
+
+def _is_hidden(path: Path) -> bool:
+    return any(part.startswith(".") for part in path.parts)

@@ -1,0 +1,104 @@
+"""Marking students' answers afresh, and the table of marks."""
+
+import csv
+import io
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from cdviz.errors import CdvizError, listing
+from cdviz.exercises.quiz import Item, QuizFile, read_quiz, student_key
+from cdviz.exercises.submission import Submission, read_submission
+from cdviz.formats.files import FilePath
+
+
+@dataclass(frozen=True)
+class Grade:
+    """The marks for one file. A question that could not be marked has None, and ``note`` says why.
+
+    >>> Grade("ada.answers.json", "Ada", (1, 0, 2)).score
+    3
+    """
+
+    file: str
+    student: str = ""
+    points: tuple[float | None, ...] = ()
+    helped: int = 0
+    note: str = ""
+
+    @property
+    def score(self) -> float | None:
+        """The total, or None unless every question could be marked."""
+        marked = [points for points in self.points if points is not None]
+        return sum(marked) if marked and len(marked) == len(self.points) else None
+
+
+def grade(quiz: FilePath | QuizFile, files: Iterable[FilePath]) -> list[Grade]:
+    """Mark each answers file against the quiz. A bad file gets a note, and stops no other.
+
+    Costs one generation of the quiz, or one for each student if there are variants.
+
+    >>> from cdviz.exercises.quiz import QuizFile
+    >>> grade(QuizFile("empty", "Empty", False, False, 0, ()), ["absent.json"])[0].note
+    'Cannot read absent.json: No such file or directory.'
+    """
+    read = quiz if isinstance(quiz, QuizFile) else read_quiz(quiz)
+    paper = lru_cache(maxsize=1)(read.paper)
+    grades = []
+    for file in map(os.fspath, files):
+        try:
+            submission = read_submission(file)
+        except CdvizError as error:
+            grades.append(Grade(file, points=(None,) * len(read.entries), note=str(error)))
+        else:
+            items = paper(submission.student if read.variants else "")
+            grades.append(_marked(file, submission, items, read))
+    names = Counter(student_key(each.student) for each in grades if each.student)
+    return [
+        replace(each, note=f"{each.note} Another file has this name too.".strip())
+        if names[student_key(each.student)] > 1
+        else each
+        for each in grades
+    ]
+
+
+def grades_csv(quiz: QuizFile, grades: Iterable[Grade]) -> str:
+    """The marks as CSV, in which a spreadsheet cannot take a name for a formula or a number."""
+    out_of = sum(points for _, _, points in quiz.entries)
+    questions = [f"q{number}" for number in range(1, len(quiz.entries) + 1)]
+    table = io.StringIO()
+    writer = csv.writer(table, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    writer.writerow(["student", "score", "out_of", *questions, "helped", "file", "note"])
+    for each in grades:
+        numbers = [n and round(n, 6) for n in (each.score, out_of, *each.points, each.helped)]
+        writer.writerow([_text(each.student), *numbers, _text(each.file), _text(each.note)])
+    return table.getvalue()
+
+
+def _marked(file: str, submission: Submission, items: Sequence[Item], quiz: QuizFile) -> Grade:
+    answers = submission.answers
+    points = tuple(
+        item.points * item.question.check(answers[item.key]).correct
+        if item.key in answers
+        else None
+        for item in items
+    )
+    unknown = [f"q{number}" for number, each in enumerate(points, start=1) if each is None]
+    note = ""
+    if len(unknown) == len(items):
+        note = f"None of these questions is in the file, which answers {submission.quiz!r}."
+    elif unknown:
+        note = f"The student was not asked {listing(unknown)} in its present form."
+    elif quiz.holds_feedback and not submission.finished:
+        note = "The student did not press Finish."
+    helped = sum(item.key in submission.helped for item in items)
+    return Grade(file, submission.student, points, helped, note)
+
+
+def _text(cell: str) -> str:
+    """A leading apostrophe makes a spreadsheet keep the cell as text."""
+    cell = "".join(letter if letter.isprintable() else " " for letter in cell)
+    is_word = cell[:1].isalpha() and cell.upper() not in ("TRUE", "FALSE")
+    return f"'{cell}" if cell and not is_word else cell

@@ -1,0 +1,163 @@
+"""Exercises on covered edges and on verifying a DAG that you already believe."""
+
+from collections.abc import Set
+from random import Random
+
+from cdviz.activities.turns import counted
+from cdviz.design.verification import uncut_covered_edges, verification_number, verifying_set
+from cdviz.errors import listing
+from cdviz.exercises import Number, PickEdges, PickNodes, Remark, kind_on_graph, random_dag
+from cdviz.exercises.kinds.interventions import open_dag
+from cdviz.graphs.covered import covered_edges, reverse_covered, why_not_covered
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+
+_DEFINITION = "An arrow is covered when its two ends have the same parents, apart from the tail."
+_CRITERION = (
+    "Single-node interventions verify a DAG exactly when they touch every one of its covered edges."
+)
+
+
+def _any_dag(rng: Random, difficulty: int) -> DAG:
+    nodes = 3 + difficulty + rng.randint(0, 1)
+    if rng.random() < 0.3:
+        return random_dag(rng, nodes, nodes + difficulty - 1)
+    return open_dag(rng, nodes, 0.5)
+
+
+def _with_covered_edges(rng: Random, difficulty: int) -> DAG | None:
+    dag = _any_dag(rng, difficulty)
+    is_mixed = difficulty <= len(covered_edges(dag)) < len(dag.edges) - 1
+    return dag if is_mixed and len(dag.edges) <= 3 + 3 * difficulty else None
+
+
+def _needing_a_few(rng: Random, difficulty: int) -> DAG | None:
+    """The number is drawn first, since most random DAGs need just one intervention."""
+    wanted = rng.randint(1, 2) + (difficulty == 3)
+    while True:
+        dag = _any_dag(rng, difficulty)
+        is_clear = len(dag.nodes) <= len(dag.edges) <= 4 + 3 * difficulty
+        if is_clear and verification_number(dag) == wanted:
+            return dag
+
+
+def _covered_or_not(dag: DAG, arc: Edge) -> Remark:
+    a, b = arc
+    if obstacle := why_not_covered(dag, a, b):
+        w = obstacle.witness
+        has, lacks = (a, b) if dag.has_arc(w, a) else (b, a)
+        return Remark(
+            f"{dag.spell(a, b)} is not covered: {dag.label(w)} is a parent of {dag.label(has)} "
+            f"but not of {dag.label(lacks)}.\n{obstacle.sentence}",
+            nodes={w: "witness"},
+            edges={**dict.fromkeys(obstacle.pattern, "witness"), arc: "focus"},
+        )
+    shared = dag.parents(a)
+    reason = f"{dag.label(a)} has no parent, and {dag.label(b)} has no other"
+    if shared:
+        reason = f"apart from {dag.label(a)} itself, both ends have just {dag.listing(shared)}"
+        reason += " as parents" if shared[1:] else " as a parent"
+    edges = {(w, end): "witness" for w in shared for end in arc}
+    return Remark(f"{dag.spell(a, b)} is covered: {reason}.", edges={**edges, arc: "focus"})
+
+
+def _all_covered(dag: DAG) -> Remark:
+    covered = covered_edges(dag)
+    names = listing(dag.spell(*arc) for arc in covered)
+    text = f"The covered edges are {names}." if covered[1:] else f"Only {names} is covered."
+    return Remark(text if covered else "No edge is covered.", edges=dict.fromkeys(covered, "focus"))
+
+
+def _cover(dag: DAG, nodes: Set[Node]) -> Remark:
+    return Remark(
+        f"Intervening on {dag.listing(nodes) or 'no node'} touches them all, and no smaller set "
+        "does.",
+        nodes=dict.fromkeys(nodes, "chosen"),
+        edges=_all_covered(dag).edges,
+    )
+
+
+@kind_on_graph("covered-edges", lesson=5, title="Mark the covered edges", draw=_with_covered_edges)
+def mark_covered_edges(dag: DAG, rng: Random) -> PickEdges:
+    covered = covered_edges(dag)
+    return PickEdges(
+        "Which arrows are covered?",
+        dag,
+        solution=covered,
+        why=lambda arc: _covered_or_not(dag, arc),
+        hints=[
+            _DEFINITION,
+            Remark(
+                "Each badge counts a node's parents. A covered arrow goes up by exactly one.",
+                badges={v: len(dag.parents(v)) for v in dag.nodes},
+            ),
+            f"This DAG has {counted(len(covered), 'covered arrow')}.",
+        ],
+        steps=[_covered_or_not(dag, arc) for arc in dag.edges],
+    )
+
+
+@kind_on_graph(
+    "verification-number", lesson=5, title="The verification number", draw=_needing_a_few
+)
+def find_verification_number(dag: DAG, rng: Random) -> Number:
+    nodes, covered = verifying_set(dag), _all_covered(dag)
+
+    def why(number: float) -> Remark:
+        if number < len(nodes):
+            text = f"{number:g} is too few to touch every covered edge."
+        elif number == len(covered.edges):
+            text = "That is the number of covered edges, but one node can touch several of them."
+        elif number == len(essential_graph(dag).undirected):
+            text = "That is the number of undirected edges, but only the covered ones need a touch."
+        else:
+            text = f"Fewer than {number:g} will do. Only the covered edges need to be touched."
+        return Remark(text, edges=covered.edges)
+
+    return Number(
+        "You believe that this DAG is the truth, and know its essential graph. How few single-node "
+        "interventions would confirm every arrow?",
+        dag,
+        solution=len(nodes),
+        why=why,
+        hints=[_CRITERION, _DEFINITION, covered],
+        steps=[_CRITERION, covered, _cover(dag, nodes)],
+    )
+
+
+@kind_on_graph("verifying-set", lesson=5, title="Give a verifying set", draw=_needing_a_few)
+def give_verifying_set(dag: DAG, rng: Random) -> PickNodes:
+    best, covered = verifying_set(dag), _all_covered(dag)
+
+    def judge(nodes: frozenset[Node]) -> Remark | None:
+        if uncut := uncut_covered_edges(dag, [{v} for v in nodes]):
+            a, b = uncut[0]
+            return Remark(
+                f"None of your nodes touches the covered edge {dag.spell(a, b)}. The DAG shown "
+                f"here has {dag.spell(b, a)} instead, and would give the same answers.",
+                reverse_covered(dag, a, b),
+                edges={(a, b): "bad"},
+            )
+        if len(nodes) == len(best):
+            return None
+        for node in filter(nodes.__contains__, dag.nodes):
+            if not uncut_covered_edges(dag, [{v} for v in nodes - {node}]):
+                text = f"That verifies the DAG, but so does the same set without {dag.label(node)}."
+                return Remark(text, nodes={node: "bad"}, edges=covered.edges)
+        return Remark(
+            "That verifies the DAG, but a smaller set does too. Look for a node that touches "
+            "several covered edges.",
+            edges=covered.edges,
+        )
+
+    return PickNodes(
+        "Choose as few nodes as you can, so that intervening on them one at a time would confirm "
+        "every arrow of this DAG.",
+        dag,
+        solution=best,
+        judge=judge,
+        praise="Your set touches every covered edge, and no smaller one does.",
+        hints=[_CRITERION, covered, f"It takes {counted(len(best), 'node')}."],
+        steps=[_CRITERION, covered, _cover(dag, best)],
+    )

@@ -1,0 +1,230 @@
+"""A teacher's quiz: a TOML file of generated kinds, own graphs and free questions."""
+
+import hashlib
+import tomllib
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from random import Random
+from typing import Any, TypeAlias
+
+from cdviz.drawing.scene import AnyGraph, too_large_to_draw
+from cdviz.errors import CdvizError
+from cdviz.exercises.authoring import shuffled
+from cdviz.exercises.fields import REQUIRED, Fields, QuizError
+from cdviz.exercises.kinds import difficulty_level, generate, kind_named
+from cdviz.exercises.question import Question, Remark
+from cdviz.exercises.text_questions import ChooseMany, ChooseOne, Number
+from cdviz.formats.files import FilePath, read_text
+from cdviz.graphs.graph import DAG, as_dag
+
+VERSION = 1
+MOST_BYTES = 1_000_000
+MOST_QUESTIONS = 200
+_DRAWS_TO_AVOID_A_REPEAT = 20
+_GRAPH_FIELDS = ("graph", "graph_file", "network")
+_FREE_FIELDS = ("prompt", "answer", "points", "hints", "explanation", *_GRAPH_FIELDS)
+
+Maker: TypeAlias = Callable[[Random, bool], Question]
+"""Makes a question from a generator, and from whether each student has a variant."""
+
+
+@dataclass(frozen=True)
+class Item:
+    """A question as one student gets it. ``key`` is a digest of what it asks, not of its answer."""
+
+    question: Question
+    points: float
+    key: str
+
+
+@dataclass(frozen=True)
+class QuizFile:
+    """A quiz that has been read and checked. See `read_quiz` for an example."""
+
+    name: str
+    title: str
+    variants: bool
+    holds_feedback: bool
+    seed: int
+    entries: tuple[tuple[str, Maker, float], ...]
+    """Each question's sort, maker and points."""
+
+    def paper(self, student: str = "") -> tuple[Item, ...]:
+        """The questions for a student, the same in every process."""
+        variant = student_key(student) if self.variants else ""
+        sorts, keys, items = Counter[str](), Counter[str](), []
+        for sort, make, points in self.entries:
+            # Counted by sort, so that adding a question leaves the others as they were.
+            sorts[sort] += 1
+            rng = Random(f"{self.seed}/{variant}/{sort}/{sorts[sort]}")
+            for _ in range(_DRAWS_TO_AVOID_A_REPEAT):
+                question = make(rng, self.variants)
+                if (key := _digest(question)) not in keys:
+                    break
+            keys[key] += 1
+            items.append(Item(question, points, f"{key}-{keys[key]}"))
+        return tuple(items)
+
+
+def student_key(name: str) -> str:
+    """A name with its case and spacing evened out, so that it always gives the same variant."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def read_quiz(path: FilePath) -> QuizFile:
+    """Read a quiz and check every question. A `QuizError` names the question and the field.
+
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = Path(folder, "week1.toml")
+    ...     _ = path.write_text('[[question]]\\nkind = "v-structures"\\ncount = 2')
+    ...     len(read_quiz(path).paper("Ada"))
+    2
+    """
+    path = Path(path).expanduser()
+    try:
+        table = tomllib.loads(read_text(path, limit=MOST_BYTES))
+    except RecursionError:
+        raise QuizError(path.name, None, "", "Its brackets are nested too deeply.") from None
+    except ValueError as error:
+        problem = str(error) if isinstance(error, CdvizError) else f"This is not TOML: {error}."
+        raise QuizError(path.name, None, "", problem) from None
+    head = Fields(table, path.name)
+    if head.get("version", VERSION, int) != VERSION:
+        raise head.error("version", f"This cdviz reads version {VERSION} only.")
+    head.allow_only(("version", "title", "variants", "feedback", "seed", "question"), "A quiz")
+    feedback = head.get("feedback", "immediate", str).lower()
+    if feedback not in ("immediate", "end"):
+        raise head.error("feedback", f'Give "immediate" or "end", not {feedback!r}.')
+    tables = head.get("question", [], list, dict)
+    if not tables or not all(isinstance(table, dict) for table in tables):
+        raise head.error("question", "Start each question with a line that says [[question]].")
+    entries: list[tuple[str, Maker, float]] = []
+    for number, table in enumerate(tables, start=1):
+        fields = Fields(table, path.name, number)
+        for name in filter(fields.__contains__, ("title", "variants", "feedback")):
+            raise fields.error(name, "It belongs above the first [[question]].")
+        sort, make = (_generated if "kind" in fields else _free)(fields, path.parent)
+        count = fields.get("count", 1, int)
+        if not 1 <= count <= MOST_QUESTIONS - len(entries):
+            raise fields.error("count", f"Give 1 or more, and {MOST_QUESTIONS} at most in all.")
+        entries += [(sort, make, fields.amount("points", 1))] * count
+    return QuizFile(
+        path.stem,
+        head.get("title", path.stem, str),
+        head.get("variants", False, bool),
+        feedback == "end",
+        head.get("seed", 0, int),
+        tuple(entries),
+    )
+
+
+def _generated(fields: Fields, folder: Path) -> tuple[str, Maker]:
+    names = ("kind", "difficulty", "seed", "count", "points", *_GRAPH_FIELDS)
+    fields.allow_only(names, "A question with a kind")
+    with fields.blaming("kind"):
+        kind = kind_named(fields.get("kind", REQUIRED, str).strip().lower()).name
+    with fields.blaming("difficulty"):
+        level = difficulty_level(fields.get("difficulty", 1, int, str))
+    seed = fields.get("seed", None, int)
+    if seed is not None and fields.get("count", 1, int) > 1:
+        raise fields.error("count", "A fixed seed gives one question. Leave out seed or count.")
+    field, graph = _graph(fields, folder)
+    with fields.blaming(field):
+        dag = None if graph is None else as_dag(graph)
+        generate(kind, 0, level, graph=dag)
+
+    def make(rng: Random, _variants: bool) -> Question:
+        return generate(kind, rng.randrange(10**9) if seed is None else seed, level, graph=dag)
+
+    return f"{kind}/{level}", make
+
+
+def _free(fields: Fields, folder: Path) -> tuple[str, Maker]:
+    if "options" in fields:
+        fields.allow_only((*_FREE_FIELDS, "options", "why"), "A multiple-choice question")
+    else:
+        fields.allow_only((*_FREE_FIELDS, "tolerance", "kind", "options"), "This question")
+    if "prompt" not in fields:
+        raise fields.error("prompt", "A question needs either a kind or a prompt.")
+    explanation = fields.get("explanation", "", str)
+    prompt = fields.get("prompt", REQUIRED, str)
+    shared = {
+        "prompt": prompt,
+        "graph": _graph(fields, folder)[1],
+        "hints": fields.texts("hints"),
+        "steps": [explanation] * bool(explanation),
+        "praise": explanation,
+    }
+    answer = fields.get("answer", REQUIRED, str, list, int, float, bool)
+    if "options" not in fields:
+        if type(answer) not in (int, float):
+            raise fields.error("options", "It is missing, and only a number needs no options.")
+        with fields.blaming("answer"):
+            number = Number(**shared, solution=answer, tolerance=fields.amount("tolerance", 0))
+        return prompt, lambda _rng, _variants: number
+    if answer == []:
+        raise fields.error("answer", "Name at least one right option.")
+    sort: Any = ChooseMany if isinstance(answer, list) else ChooseOne
+    with fields.blaming("answer"):
+        choice: ChooseOne = sort(**shared, options=_options(fields), solution=answer)
+
+    def make(rng: Random, variants: bool) -> Question:
+        return replace(choice, options=shuffled(rng, choice.options)) if variants else choice
+
+    return prompt, make
+
+
+def _options(fields: Fields) -> dict[str, str]:
+    texts = fields.texts("options")
+    if len(texts) < 2 or len(set(texts)) < len(texts):
+        raise fields.error("options", "Give two or more options, all different.")
+    options = dict.fromkeys(texts, "")
+    for text, reason in fields.get("why", {}, dict).items():
+        if text not in options:
+            raise fields.error("why", f"{text!r} is not one of the options.")
+        if not isinstance(reason, str):
+            raise fields.error("why", f"The reason for {text!r} must be text in quotes.")
+        options[text] = reason
+    return options
+
+
+def _graph(fields: Fields, folder: Path) -> tuple[str, AnyGraph | None]:
+    """The field that gives the question's own graph, and that graph."""
+    given = [name for name in _GRAPH_FIELDS if name in fields]
+    if not given:
+        return "kind", None
+    if given[1:]:
+        raise fields.error(given[1], f"The graph is already given by {given[0]!r}.")
+    from cdviz import formats, networks
+
+    field = given[0]
+    value = fields.get(field, REQUIRED, *((str, list) if field == "graph" else (str,)))
+    graph: AnyGraph
+    with fields.blaming(field):
+        if field == "graph_file":
+            graph = formats.read_graph(folder / value)
+        elif field == "network":
+            graph = networks.load(value)
+        else:
+            graph = formats.parse_graph(value) if isinstance(value, str) else DAG(value)
+    if note := too_large_to_draw(graph):
+        raise fields.error(field, note)
+    return field, graph
+
+
+def _digest(question: Question) -> str:
+    figures = [
+        (f.text, _outline(f.graph)) if isinstance(f, Remark) else getattr(f, "rows", None)
+        for f in question.figures
+    ]
+    options = sorted(getattr(question, "options", ()))
+    asked = (question.prompt.split(), _outline(question.graph), figures, options)
+    return hashlib.sha256(repr(asked).encode()).hexdigest()[:12]
+
+
+def _outline(graph: AnyGraph | None) -> object:
+    return graph and (graph.nodes, graph.edges, graph.directed)

@@ -1,0 +1,213 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+import cdviz as cd
+from cdviz.cli import main
+from cdviz.exercises import QuizError, grade, read_quiz
+from cdviz.exercises.quizzing import Quizzing
+from tests.abuse import abuse, text_of
+from tests.exercises.test_widgets import press
+
+EXAMPLE = Path(__file__).parents[2] / "lessons" / "example-quiz.toml"
+SUMS = """
+[[question]]
+prompt = "2 + 2?"
+answer = 4
+
+[[question]]
+prompt = "Which are <b>even</b>?"
+options = [1, 2, 4]
+answer = [2, 4]
+points = 2
+"""
+CHOICE = 'prompt = "?"\noptions = ["x", "y"]\n'
+
+
+@pytest.fixture
+def sums(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("sums.toml").write_text(SUMS)
+    return Path("sums.toml")
+
+
+def sit(path, student, folder, skip=()):
+    """Answer every question rightly, bar those skipped, and return the answers file."""
+    quiz = Quizzing(read_quiz(path), student, Path(folder))
+    for number in range(1, len(quiz.items) + 1):
+        quiz.go_to(number)
+        if number not in skip:
+            quiz._change(quiz.question.solution)
+    quiz.finish()
+    return Path(folder, quiz.submission.file_name)
+
+
+def rows(path="sums-grades.csv"):
+    return list(csv.DictReader(Path(path).read_text("utf-8-sig").splitlines()))
+
+
+def test_the_example_is_sat_and_marked(tmp_path):
+    files = [sit(EXAMPLE, "Ada", tmp_path), sit(EXAMPLE, "Émile", tmp_path, skip=[2])]
+    assert [(g.student, g.score, g.note) for g in grade(EXAMPLE, files)] == [
+        ("Ada", 8, ""),
+        ("Émile", 6, ""),
+    ]
+
+
+def test_variants_differ_by_student_but_not_by_how_the_name_is_typed(tmp_path):
+    def keys(path, student):
+        return [item.key for item in read_quiz(path).paper(student)]
+
+    assert keys(EXAMPLE, "Ada Lovelace") == keys(EXAMPLE, " ada  LOVELACE") != keys(EXAMPLE, "Bo")
+    same = tmp_path / "same.toml"
+    same.write_text(EXAMPLE.read_text().replace("variants = true", "variants = false"))
+    assert keys(same, "Ada") == keys(same, "Bo")
+
+
+def test_held_feedback_shows_nothing_until_the_end_and_then_fixes_the_answers(tmp_path):
+    widget = cd.Quiz(EXAMPLE, "Ada", folder=tmp_path)
+    widget.click_edge(*widget.question.graph.edges[0])
+    for move in (widget.submit, widget.hint, widget.show_solution, lambda: widget.score):
+        with pytest.raises(cd.CdvizError, match="held"):
+            move()
+    widget.go_to(5)
+    widget.click_node("a")
+    press(widget, "Undo")
+    assert widget.answer == ("a",)
+    press(widget, "Finish")
+    assert "4 questions unanswered" in text_of(widget)
+    assert "✗" not in text_of(widget)
+    press(widget, "Finish")
+    assert widget.feedback is not None
+    again = cd.Quiz(EXAMPLE, "ada", folder=tmp_path)
+    with pytest.raises(cd.CdvizError, match="finished"):
+        again.click_edge(*again.question.graph.edges[0])
+
+
+def test_answers_survive_a_restart_and_a_second_notebook(sums):
+    first, second = cd.Quiz(sums, "Ada"), cd.Quiz(sums, "Ada")
+    assert list(Path().iterdir()) == [sums]
+    first.submit(5)
+    first.submit(4)
+    second.go_to(2)
+    second.submit({"2", "4"})
+    third = cd.Quiz(sums, "Ada")
+    assert (third.answer, third.score, len(third.submission.helped)) == (4, 3, 1)
+    third.go_to(2)
+    assert "<b>even" not in text_of(third)
+
+
+def test_a_damaged_answers_file_is_kept_and_the_answers_can_be_downloaded(sums):
+    path = sit(sums, "Ada", ".")
+    path.write_text("{")
+    widget = cd.Quiz(sums, "Ada")
+    widget.submit(4)
+    assert path.read_text() == "{"
+    assert "not being saved" in text_of(widget)
+    assert 4 in json.loads(widget.view().side[-1].content)["answers"].values()
+
+
+def test_marks_follow_a_corrected_key_and_a_new_order_but_not_a_new_question(sums):
+    file = sit(sums, "Ada", ".")
+    first, second = SUMS.split("\n\n")
+    sums.write_text(f"{second}\n{first.replace('= 4', '= 5')}")
+    assert grade(sums, [file])[0].points == (2, 0)
+    sums.write_text(SUMS.replace("2 + 2", "2 + 3"))
+    [changed] = grade(sums, [file])
+    assert (changed.points, changed.score) == ((None, 2), None)
+    assert "q1" in changed.note
+
+
+def test_names_stay_text(sums):
+    names = ["=1+1", "+1", "-1", "@a", "007", 'O"Neil, Zoë', "a\n=b", "../up"]
+    assert main(["grade", str(sums), *(str(sit(sums, name, ".")) for name in names)]) == 0
+    expected = ["'=1+1", "'+1", "'-1", "'@a", "'007", 'O"Neil, Zoë', "a =b", "'../up"]
+    assert [(row["student"], row["score"]) for row in rows()] == [(n, "3") for n in expected]
+
+
+def test_a_bad_file_stops_no_other(sums, capsys):
+    good = sit(sums, "Ada", ".")
+    content = json.loads(good.read_text())
+    Path("b.json").write_text(good.read_text()[:50])
+    Path("c.json").write_text(json.dumps(content | {"version": 2}))
+    Path("d.json").write_text(json.dumps(content | {"student": "Bo", "answers": {}}))
+    nonsense = dict.fromkeys(content["answers"], ({"a": []},))
+    Path("e.json").write_text(json.dumps(content | {"answers": nonsense, "score": 3}))
+    assert main(["grade", str(sums), "."]) == 1
+    assert [row["score"] for row in rows()] == ["", "", "", "0", "3"]
+    words = ["damaged", "version", "None of these", "Another file", "Another file"]
+    assert all(word in row["note"] for word, row in zip(words, rows(), strict=True))
+    assert "Marked 2 of 5 files" in capsys.readouterr().out
+
+
+def test_nothing_is_overwritten_unasked(sums):
+    file = str(sit(sums, "Ada", "."))
+    Path("sums-grades.csv").write_text("the teacher's notes")
+    assert main(["grade", str(sums), file]) == 1
+    assert Path("sums-grades.csv").read_text() == "the teacher's notes"
+    assert main(["grade", str(sums), file, "-o", file, "--overwrite"]) == 1
+    assert main(["grade", str(sums), file, "--overwrite"]) == 0
+    assert rows()[0]["score"] == "3"
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "words"),
+    [
+        ('kind = "class-sise"', "kind", "Did you mean 'class-size'"),
+        ('kind = "class-size"\ndificulty = 2', "dificulty", "Did you mean 'difficulty'"),
+        ('kind = "class-size"\ndifficulty = 9', "difficulty", "1, 2 or 3"),
+        ('kind = "class-size"\ncount = 999', "count", "200 at most"),
+        ('kind = "class-size"\ncount = 2\nseed = 1', "count", "fixed seed"),
+        ('kind = "class-size"\npoints = "2"', "points", "Give a number"),
+        ('kind = "class-size"\npoints = nan', "points", "0 or more"),
+        ('kind = "class-size"\ngraph = "a -> b -> a"', "graph", "cycle"),
+        ('kind = "class-size"\ngraph = [["a"]]', "graph", "pair"),
+        ('kind = "class-size"\ngraph_file = "absent.dot"', "graph_file", "absent.dot"),
+        ('kind = "class-size"\nnetwork = "nowhere"', "network", "nowhere"),
+        ('kind = "class-size"\nvariants = true', "variants", "above the first"),
+        ('kind = "v-structures"\ngraph = "a -> b"', "graph", "nothing to ask"),
+        ('kind = "which-rule"\ngraph = "a -> b"', "graph", "draws its own"),
+        ("answer = 3", "prompt", "either a kind or a prompt"),
+        ('prompt = "?"\nanswer = "x"', "options", "missing"),
+        ('prompt = "?"\noptions = ["x", "x"]\nanswer = "x"', "options", "different"),
+        (CHOICE, "answer", "missing"),
+        (CHOICE + "answer = 1", "answer", "'x' or 'y'"),
+        (CHOICE + "answer = []", "answer", "at least one"),
+        (CHOICE + 'answer = "x"\nwhy.z = "No."', "why", "'z'"),
+    ],
+)
+def test_a_mistake_names_the_question_and_the_field(sums, text, field, words):
+    sums.write_text(f"{SUMS}\n[[question]]\n{text}")
+    with pytest.raises(QuizError, match=f"sums.toml, question 3, field '{field}': .*{words}"):
+        read_quiz(sums)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", r"\[\[question\]\]"),
+        ('[question]\nkind = "class-size"', r"\[\[question\]\]"),
+        ("title = “Week 1”", "line 1"),
+        ("version = 2", "version 1"),
+        ('feedback = "never"', "'feedback'"),
+        pytest.param("a = " + "[" * 5000, "nested", id="deep"),
+    ],
+)
+def test_a_mistake_in_the_heading(sums, text, words):
+    sums.write_text(text, encoding="utf-8")
+    with pytest.raises(QuizError, match=words):
+        read_quiz(sums)
+
+
+@pytest.mark.parametrize("feedback", ["end", "immediate"])
+def test_random_moves_always_leave_the_answers_on_show_saved(tmp_path, feedback):
+    path = tmp_path / "quiz.toml"
+    path.write_text(EXAMPLE.read_text().replace('= "end"', f'= "{feedback}"'))
+
+    def check(widget):
+        if (saved := tmp_path / widget.submission.file_name).exists():
+            assert saved.read_text() == widget.submission.text()
+
+    abuse(lambda: cd.Quiz(path, folder=tmp_path), moves=120, check=check)

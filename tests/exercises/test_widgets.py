@@ -1,0 +1,145 @@
+import ipywidgets
+import pytest
+
+import cdviz as cd
+from cdviz.exercises import KINDS, LESSONS, Play, ProgressFile, kind_named
+from cdviz.exercises.answering import Answering
+from cdviz.exercises.practice import Exercising
+from cdviz.exercises.question import as_remark
+from tests.abuse import AWKWARD_DAGS, abuse, parts, text_of
+from tests.exercises.test_every_kind import altered
+
+
+def press(widget, label):
+    next(b for b in parts(widget, ipywidgets.Button) if b.description == label).click()
+
+
+def recorded(folder):
+    return [(a.correct, a.helped) for a in ProgressFile(folder).attempts()]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_can_be_shown_hinted_marked_and_solved(kind):
+    activity = Exercising(kind, 0, 2)
+    question = activity.question
+    first = repr(activity.view())
+    secrets = [as_remark(said).text for said in (*question.hints, *question.steps)]
+    assert not any(text in first for text in secrets if text)
+    for hint in question.hints:
+        activity.hint()
+        assert as_remark(hint).text in activity.message
+    for answer in altered(question)[:3]:
+        assert activity.submit(answer).text == activity.message
+    activity.show_solution()
+    for frame in range(activity.frame_count):
+        assert activity.message.startswith(f"Step {frame + 1} of")
+        activity.step()
+    assert question.spell(question.solution).removesuffix(".") in activity.message
+
+
+def test_two_hidden_dags_of_one_class_look_the_same():
+    chains = [cd.DAG([("a", "b"), ("b", "c")]), cd.DAG([("c", "b"), ("b", "a")])]
+    views = [Answering(Play("Go.", hidden=dag, budget=1, solution=["b"])).view() for dag in chains]
+    assert (views[0].scene, views[0].stats) == (views[1].scene, views[1].stats)
+
+
+def test_only_the_check_button_records(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    widget = cd.Exercise("class-size")
+    cd.Practice(), cd.Progress()
+    widget.submit(widget.question.solution)
+    assert not list(tmp_path.iterdir())
+    widget.another()
+    for answer in (0, widget.question.solution):
+        parts(widget, ipywidgets.Text)[0].value = str(answer)
+        press(widget, "Check")
+        press(widget, "Check")
+    assert recorded(tmp_path) == [(False, False), (True, True)]
+
+
+def test_what_is_no_answer_gets_a_sentence_and_is_no_attempt(tmp_path):
+    widget = cd.Exercise("class-size", folder=tmp_path)
+    press(widget, "Check")
+    assert "no answer to check" in text_of(widget)
+    parts(widget, ipywidgets.Text)[0].value = "four"
+    press(widget, "Check")
+    assert "Give a number" in text_of(widget)
+    assert not recorded(tmp_path)
+
+
+@pytest.mark.parametrize("peek", ["Hint", "Solution", "a move"])
+def test_undo_does_not_hide_help(tmp_path, peek):
+    widget = cd.Exercise("find-the-dag", folder=tmp_path)
+    widget.click_node("a") if peek == "a move" else press(widget, peek)
+    press(widget, "Undo")
+    for node in widget.question.solution:
+        widget.click_node(node)
+    press(widget, "Check")
+    assert recorded(tmp_path)[-1] == (True, True)
+
+
+def test_a_game_refuses_a_move_past_the_budget():
+    dag = cd.DAG([("a", "b"), ("b", "c"), ("c", "d")])
+    game = Answering(Play("Go.", hidden=dag, budget=1, solution=["a"]))
+    game.click_node("d")
+    with pytest.raises(cd.CdvizError, match="budget"):
+        game.click_node("a")
+    assert game.answer == ("d",)
+
+
+def test_clicks_turn_an_edge_one_way_then_the_other_then_clear_it():
+    activity = Exercising("essential-graph")
+    a, b = activity.question.graph.undirected[0]
+    seen = []
+    for ends in [(b, a), (a, b), (b, a)]:
+        activity.click_edge(*ends)
+        seen.append(activity.answer)
+    assert seen == [{(a, b)}, {(b, a)}, set()]
+
+
+def test_practice_and_the_map_carry_on_from_the_file(tmp_path):
+    practice = cd.Practice(lessons=[0], folder=tmp_path)
+    for _ in practice.kinds:
+        practice.activity._change(practice.question.solution)
+        press(practice, "Check")
+        press(practice, "Another")
+    assert cd.Practice(lessons=[0], folder=tmp_path).difficulty == 2
+    progress = cd.Progress(tmp_path)
+    assert progress.next_lesson == LESSONS[1]
+    assert progress.standing["what-responds"].status == "going well"
+    progress.click_node(str(LESSONS[3]))
+    press(progress, "Practise lesson 03")
+    assert kind_named(progress.guest.kind).lesson == 3
+
+
+def test_skipping_goes_round_the_kinds():
+    practice = cd.Practice(lessons=[5], folder=None)
+    seen = []
+    for _ in range(2 * len(practice.kinds)):
+        seen.append(practice.kind)
+        practice.another()
+    assert seen == [*practice.kinds] * 2
+
+
+def test_a_damaged_file_is_reported_on_screen(tmp_path):
+    ProgressFile(tmp_path).path.write_text("?")
+    for widget in (cd.Exercise("class-size", folder=tmp_path), cd.Progress(tmp_path)):
+        assert "damaged" in text_of(widget)
+
+
+def test_lessons_build_only_on_earlier_ones():
+    assert [lesson.number for lesson in LESSONS] == list(range(15))
+    assert all(need < lesson.number for lesson in LESSONS for need in lesson.needs)
+
+
+@pytest.mark.parametrize(
+    "kind", ["essential-graph", "covered-edges", "verifying-set", "class-size"]
+)
+def test_random_moves_on_awkward_names(kind):
+    dag = cd.DAG([*AWKWARD_DAGS["awkward names"].edges, ("z", "β")])
+    abuse(lambda: cd.Exercise(kind, graph=dag, folder=None), moves=30)
+
+
+@pytest.mark.parametrize("widget", ["Practice", "Progress"])
+def test_random_moves(widget, tmp_path):
+    abuse(lambda: getattr(cd, widget)(folder=tmp_path), moves=120)
