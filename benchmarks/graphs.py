@@ -20,7 +20,7 @@ CASES = [
     ("dense", 300),
     ("dense", 1_000),
 ]
-# causaldag's time grows with the fourth power of a clique's size.
+# causaldag already takes seconds at this size.
 LARGEST_DENSE_FOR_CAUSALDAG = 100
 # Published code by Choo, which is not packaged: CPU ms recorded on another 2-core machine.
 RECORDED_VERIFICATION = {
@@ -140,12 +140,12 @@ def _beside(peer: str) -> list[str]:
 
 
 HEADERS = {
+    memory: ["graph", "peak MB"],  # first, because a child process inherits its parent's peak
     essential: _beside("causaldag"),
     intervention: _beside("causaldag"),
     verification: _beside("recorded"),
     counting: _beside("cliquepicking"),
     others: ["graph", "closure", "count", "10 samples", "first listed", "subset verification"],
-    memory: ["graph", "peak MB"],
 }
 
 if __name__ == "__main__":

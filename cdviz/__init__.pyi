@@ -60,3 +60,7 @@ from .graphs.equivalence import markov_equivalent as markov_equivalent
 from .graphs.equivalence import structural_hamming_distance as structural_hamming_distance
 from .graphs.equivalence import why_not_equivalent as why_not_equivalent
 from .widgets.exercises import Quiz as Quiz
+from .graphs.members import disagreeing_dags as disagreeing_dags
+from .widgets.classes import ClassExplorer as ClassExplorer
+from .widgets.classes import MeekStepper as MeekStepper
+from .widgets.classes import VerificationPuzzle as VerificationPuzzle

@@ -7,6 +7,7 @@ such as ``graph.undirected_ids``, and look only at the edges among ``ids``.
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import compress
 from typing import Generic, TypeAlias, TypeVar
 
 from cdviz.errors import GraphError
@@ -84,7 +85,7 @@ def maximal_cliques(graph: PDAG) -> tuple[frozenset[Node], ...]:
 
 def linked_ids(links: Sequence[Set[int]]) -> list[int]:
     """The ids that have an edge."""
-    return [v for v, ends in enumerate(links) if ends]
+    return list(compress(range(len(links)), links))
 
 
 def component_ids(

@@ -1,6 +1,8 @@
 """Counting the DAGs that a graph stands for, exactly."""
 
 from collections.abc import Iterable
+from itertools import compress
+from math import prod
 
 from cdviz.graphs.chordal import (
     Links,
@@ -9,7 +11,7 @@ from cdviz.graphs.chordal import (
     find_clique_tree,
     linked_ids,
 )
-from cdviz.graphs.graph import PDAG, as_pdag
+from cdviz.graphs.graph import PDAG, IdSets, as_pdag
 from cdviz.graphs.meek import meek_closure
 from cdviz.graphs.orders import CliqueOrders
 from cdviz.graphs.picking import CliquePicking
@@ -31,7 +33,13 @@ def count_dags(graph: PDAG) -> int:
     >>> count_dags(PDAG(directed=[("a", "b")], undirected=[("b", "c"), ("a", "c")]))
     3
     """
-    return picking_for(as_pdag(graph))[1].count
+    graph = as_pdag(graph)
+    if not _shares_parents(graph):
+        return picking_for(graph)[1].count
+    # A tree has one orientation for each choice of its source.
+    tree_sizes, others = _split_off_trees(graph.undirected_ids)
+    tree = find_clique_tree(graph.undirected_ids, others)
+    return prod(tree_sizes) * (CliquePicking(tree) if tree else picking_for(graph)[1]).count
 
 
 def count_orientations(links: Links, ids: Iterable[int]) -> int:
@@ -42,7 +50,7 @@ def count_orientations(links: Links, ids: Iterable[int]) -> int:
 def picking_for(graph: PDAG) -> tuple[PDAG, CliquePicking]:
     """The closure of ``graph``, and the solved choices for its undirected edges."""
     ids = linked_ids(graph.undirected_ids)
-    if _shares_parents(graph, ids) and (tree := find_clique_tree(graph.undirected_ids, ids)):
+    if _shares_parents(graph) and (tree := find_clique_tree(graph.undirected_ids, ids)):
         return graph, CliquePicking(tree)
     graph = meek_closure(graph)
     parts = component_ids(graph.undirected_ids)
@@ -52,11 +60,34 @@ def picking_for(graph: PDAG) -> tuple[PDAG, CliquePicking]:
     return graph, CliquePicking(clique_tree_ids(links, links), orders)
 
 
-def _shares_parents(graph: PDAG, ids: list[int]) -> bool:
+def _shares_parents(graph: PDAG) -> bool:
     """Whether the ends of each undirected edge have the same parents, so that no rule applies."""
     parents, undirected = graph.parent_ids, graph.undirected_ids
-    groups: dict[frozenset[int], set[int]] = {}
-    for v in ids:
-        if parents[v]:
-            groups.setdefault(parents[v], set()).add(v)
-    return all(undirected[v] <= group for group in groups.values() for v in group)
+    if not any(compress(parents, undirected)):
+        return True
+    return all(
+        parents[u] == tails
+        for tails, ends in compress(zip(parents, undirected, strict=True), undirected)
+        if tails
+        for u in ends
+    )
+
+
+def _split_off_trees(links: IdSets) -> tuple[list[int], list[int]]:
+    """The sizes of the connected pieces that are trees, and the ids in all other pieces."""
+    sizes, others = [], []
+    unseen = list(map(bool, links))
+    for start in compress(range(len(links)), unseen):
+        unseen[start] = False
+        piece, ends = [start], 0
+        for v in piece:
+            for u in links[v]:
+                ends += 1
+                if unseen[u]:
+                    unseen[u] = False
+                    piece.append(u)
+        if ends < 2 * len(piece):
+            sizes.append(len(piece))
+        else:
+            others += piece
+    return sizes, others

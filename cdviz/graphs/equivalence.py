@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cdviz.errors import GraphError, InconsistentGraphError, listing
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.extension import consistent_extension
-from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
+from cdviz.graphs.graph import PDAG, as_dag, as_pdag
 from cdviz.graphs.names import Node
 
 
@@ -22,7 +22,7 @@ class Difference:
 def markov_equivalent(first: PDAG, second: PDAG) -> bool:
     """Whether two DAGs imply the same independences. `why_not_equivalent` gives the reason.
 
-    >>> markov_equivalent(DAG([("a", "b"), ("b", "c")]), DAG([("b", "a"), ("b", "c")]))
+    >>> markov_equivalent(PDAG([("a", "b"), ("b", "c")]), PDAG([("b", "a"), ("b", "c")]))
     True
     """
     return why_not_equivalent(first, second) is None
@@ -33,7 +33,8 @@ def why_not_equivalent(first: PDAG, second: PDAG) -> Difference | None:
 
     Costs O(n + m), plus one set operation for each reversed arrow.
 
-    >>> why_not_equivalent(DAG([("a", "b"), ("b", "c")]), DAG([("a", "b"), ("c", "b")])).sentence
+    >>> chain, collider = PDAG([("a", "b"), ("b", "c")]), PDAG([("a", "b"), ("c", "b")])
+    >>> why_not_equivalent(chain, collider).sentence
     'Only the second DAG has the v-structure a → b ← c.'
     """
     first, second = as_dag(first), as_dag(second)
@@ -78,7 +79,7 @@ def structural_hamming_distance(first: PDAG, second: PDAG) -> int:
 
     Costs O(n + m) (Tsamardinos, Brown and Aliferis 2006).
 
-    >>> structural_hamming_distance(DAG([(1, 2), (2, 3)]), PDAG([(1, 2)], [(2, 3), (1, 3)]))
+    >>> structural_hamming_distance(PDAG([(1, 2), (2, 3)]), PDAG([(1, 2)], [(2, 3), (1, 3)]))
     2
     """
     first, second = as_pdag(first), as_pdag(second)

@@ -1,10 +1,11 @@
 """Closing a graph under the Meek rules, with the trace of what fired and why."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from cdviz.errors import GraphError
 from cdviz.graphs.extension import consistent_extension
-from cdviz.graphs.graph import PDAG, as_pdag
+from cdviz.graphs.graph import PDAG, as_pdag, edge_pairs
 from cdviz.graphs.names import Edge
 from cdviz.graphs.rules import MeekStep, Orientation
 
@@ -17,7 +18,8 @@ def meek_steps(graph: PDAG) -> tuple[MeekStep, ...]:
     >>> meek_steps(PDAG(directed=[("a", "b")], undirected=[("b", "c")]))
     (MeekStep(rule='R1', arc=('b', 'c'), witnesses=('a',)),)
     """
-    return _close(as_pdag(graph))[1]
+    work, arcs = _checked(graph)
+    return tuple(work.propagate(arcs))
 
 
 def meek_closure(graph: PDAG) -> PDAG:
@@ -28,7 +30,9 @@ def meek_closure(graph: PDAG) -> PDAG:
     >>> meek_closure(PDAG(directed=[("a", "b")], undirected=[("b", "c")])).directed
     (('a', 'b'), ('b', 'c'))
     """
-    return _close(as_pdag(graph))[0].graph()
+    work, arcs = _checked(graph)
+    work.close(arcs)
+    return work.graph()
 
 
 def orient(graph: PDAG, arcs: Iterable[Edge]) -> PDAG:
@@ -39,19 +43,23 @@ def orient(graph: PDAG, arcs: Iterable[Edge]) -> PDAG:
     >>> orient(PDAG(undirected=[("a", "b"), ("b", "c")]), [("b", "a")])
     PDAG(directed=[('b', 'a')], undirected=[('b', 'c')])
     """
+    graph = as_pdag(graph)
     parents, undirected = list(graph.parent_ids), list(graph.undirected_ids)
-    for tail, head in arcs:
+    tails: dict[int, set[int]] = defaultdict(set)
+    heads: dict[int, set[int]] = defaultdict(set)
+    for tail, head in edge_pairs(arcs):
         a, b = graph.id_of(tail), graph.id_of(head)
-        if a not in undirected[b] and a not in parents[b]:
+        if a in heads[b] or (a not in undirected[b] and a not in parents[b]):
             raise GraphError(f"There is no undirected edge {graph.spell(tail, head, mark='—')}.")
-        parents[b] |= {a}
-        undirected[a] -= {b}
-        undirected[b] -= {a}
+        tails[b].add(a)
+        heads[a].add(b)
+    for v in list(heads):
+        parents[v] = parents[v] | tails[v]
+        undirected[v] = undirected[v] - tails[v] - heads[v]
     return PDAG.oriented_like(graph, parents, undirected)
 
 
-def _close(graph: PDAG) -> tuple[Orientation, tuple[MeekStep, ...]]:
+def _checked(graph: PDAG) -> tuple[Orientation, list[tuple[int, int]]]:
+    graph = as_pdag(graph)
     consistent_extension(graph)
-    work = Orientation(graph)
-    arcs = [(a, b) for b, tails in enumerate(graph.parent_ids) for a in tails]
-    return work, tuple(work.propagate(arcs))
+    return Orientation(graph), [(a, b) for b, tails in enumerate(graph.parent_ids) for a in tails]

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from random import Random
 
-from cdviz.errors import CdvizError
+from cdviz.errors import CdvizError, GraphError
 from cdviz.graphs.counting import picking_for
+from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, NO_IDS, PDAG, as_pdag
-from cdviz.graphs.meek import meek_closure
+from cdviz.graphs.meek import meek_closure, orient
+from cdviz.graphs.names import Node
 from cdviz.graphs.rules import Orientation
 
 
@@ -50,6 +52,23 @@ def sample_dags(graph: PDAG, n: int = 1, *, seed: int | None = 0) -> list[DAG]:
             placed.add(v)
         dags.append(DAG.oriented_like(graph, parents, no_edges))
     return dags
+
+
+def disagreeing_dags(graph: PDAG, a: Node, b: Node) -> tuple[DAG, DAG]:
+    """Two DAGs that fit ``graph``, one with a → b and one with b → a: why that edge stays open.
+
+    They exist for each edge that the rules of Meek (1995) leave undirected; any other is refused.
+    Costs three closures.
+
+    >>> disagreeing_dags(PDAG(undirected=[("a", "b"), ("b", "c")]), "a", "b")
+    (DAG([('a', 'b'), ('b', 'c')]), DAG([('b', 'a'), ('b', 'c')]))
+    """
+    graph = meek_closure(graph)
+    for arc in ((a, b), (b, a)):
+        if graph.has_arc(*arc):
+            raise GraphError(f"Every DAG that fits this graph has {graph.spell(*arc)}.")
+    forwards, backwards = (meek_closure(orient(graph, [arc])) for arc in ((a, b), (b, a)))
+    return consistent_extension(forwards), consistent_extension(backwards)
 
 
 def seeded(seed: int | None) -> Random:

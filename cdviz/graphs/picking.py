@@ -12,7 +12,7 @@ changes the rest by a ratio that depends on the edge's own two flowers alone. So
 the largest separator down therefore takes one walk each, not one for each of their cliques.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import factorial, gcd, prod
 from random import Random
@@ -47,28 +47,27 @@ class CliquePicking:
         self._taken: list[tuple[Ids, ...]] = []
         self._kept_terms: dict[_Flower, list[tuple[int, int]]] = {}
         edges: dict[Ids, list[tuple[int, int]]] = {}
-        roots = []
+        self._ratios = [(1, 1)] * len(tree.cliques)  # of each clique's rest to its parent's
         for i, (parent, separator) in enumerate(zip(tree.parents, tree.separators, strict=True)):
             if parent < 0:
-                roots.append(i)
                 self._taken.append(())
             else:
                 edges.setdefault(separator, []).append((parent, i))
                 self._taken.append((*filter(separator.__gt__, self._taken[parent]), separator))
         for separator in sorted(edges, key=len, reverse=True):
             self._solve(separator, edges[separator])
-        self._wholes = [
-            _Flower(NO_IDS, i, sum(ways * rest for _, ways, rest in self._terms(NO_IDS, i)))
-            for i in roots
-        ]
+        self._wholes = self._solve_wholes(tree.parents)
         self.count = prod(whole.size for whole in self._wholes)
 
     def draw(self, rng: Random) -> list[int]:
         """A topological order of a uniformly random orientation."""
         order: list[int] = []
-        stack = self._wholes[::-1]
+        stack = self._wholes.copy()
         while stack:
             flower = stack.pop()
+            if flower.size == 1 and self._orders is None:
+                order += self._cliques[flower.clique] - flower.separator
+                continue
             first = self._draw_clique(flower, rng)
             order += self._draw_order(flower.separator, first, rng)
             stack += map(_Flower._make, reversed(self._flowers_left(flower.separator, first)))
@@ -80,18 +79,37 @@ class CliquePicking:
         solved: dict[int, tuple[int, int]] = {}
         for edge in edges:
             for end in edge:
-                if end not in solved:
+                if end in solved:
+                    continue
+                if steps[end] and any(step[0] > separator for step in steps[end]):
                     terms = list(self._terms(separator, end))
                     size = sum([ways * rest for _, ways, rest in terms])
                     for i, _, rest in terms:
                         solved[i] = size, rest
+                else:
+                    solved[end] = self._count_orders(self._cliques[end], separator), 1
         for a, b in edges:
             (size_a, rest_a), (size_b, rest_b) = solved[a], solved[b]
             up, down = size_a * rest_b, size_b * rest_a
             common = gcd(up, down)
-            up, down = up // common, down // common
+            up, down = self._ratios[b] = up // common, down // common
             steps[a].append((separator, b, size_b, up, down))
             steps[b].append((separator, a, size_a, down, up))
+
+    def _solve_wholes(self, parents: Sequence[int]) -> list[_Flower]:
+        """Count each connected piece. Summing fractions from the leaves keeps most numbers short."""
+        sums = {i: (self._ways(NO_IDS, i), 1) for i in range(len(parents))}
+        wholes = []
+        for parent in reversed(parents):
+            i, (top, bottom) = sums.popitem()
+            if parent < 0:
+                rest = prod([size for _, _, size in self._flowers_left(NO_IDS, i)])
+                wholes.append(_Flower(NO_IDS, i, rest * top // bottom))
+            else:
+                (up, down), (above, below) = self._ratios[i], sums[parent]
+                bottom *= down
+                sums[parent] = above * bottom + top * up * below, below * bottom
+        return wholes
 
     def _flowers_left(self, separator: Ids, first: int) -> list[tuple[Ids, int, int]]:
         """The flowers that remain when clique ``first`` starts its flower, upstream ones first."""
@@ -124,15 +142,23 @@ class CliquePicking:
 
     def _ways(self, separator: Ids, i: int) -> int:
         """The orders of clique ``i``, less ``separator``, that start with no taken separator."""
-        nested = (separator, *filter(separator.__lt__, self._taken[i]), self._cliques[i])
+        taken, clique = self._taken[i], self._cliques[i]
+        if not (taken and taken[-1] > separator):
+            return self._count_orders(clique, separator)
+        nested = (*filter(separator.__lt__, taken), clique) if separator else (*taken, clique)
         if self._orders is None:
-            return _ways_by_size(*map(len, nested))
+            return _ways_by_size(len(separator), *map(len, nested))
         count = self._orders.count
         fresh: list[tuple[Ids, int]] = []
-        for ids in nested[1:]:
+        for ids in nested:
             stale = sum(ways * count(ids - prefix) for prefix, ways in fresh)
             fresh.append((ids, count(ids - separator) - stale))
         return fresh[-1][1]
+
+    def _count_orders(self, clique: Ids, separator: Ids) -> int:
+        if self._orders is None:
+            return factorial(len(clique) - len(separator))
+        return self._orders.count(clique - separator)
 
     def _draw_clique(self, flower: _Flower, rng: Random) -> int:
         if terms := self._kept_terms.get(flower):

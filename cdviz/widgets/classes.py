@@ -1,0 +1,71 @@
+"""The widgets about equivalence classes: their rules, their members and their verification."""
+
+from collections.abc import Mapping
+
+from cdviz.activities.exploring import ClassExploring
+from cdviz.activities.stepper import MeekStepping
+from cdviz.activities.verifying import Verifying
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Node
+from cdviz.widgets.frame import ActivityWidget
+
+
+class MeekStepper(ActivityWidget):
+    """The rules of Meek (1995) on ``graph``, one firing at a time, with the reason for any edge.
+
+    A DAG is first cut down to its skeleton and v-structures. With ``mode="practise"`` the learner
+    picks each edge, direction and rule. A graph that no DAG fits is refused. Costs one closure.
+
+    State: ``graph``, ``steps``, ``finished``. Moves: ``step()``, ``skip()``, ``why(a, b)``,
+    ``propose(a, b, rule)``, ``hint()``, ``declare_finished()``, ``set_mode(mode)``.
+
+    >>> stepper = MeekStepper(PDAG(directed=[("a", "b")], undirected=[("b", "c")]))
+    >>> stepper.propose("b", "c", "R2"), stepper.propose("b", "c", "R1"), stepper.finished
+    (False, True, True)
+    """
+
+    def __init__(self, graph: PDAG, mode: str = "watch") -> None:
+        super().__init__(MeekStepping(graph, mode))
+
+
+class ClassExplorer(ActivityWidget):
+    """The members of a class: browse them, draw one, or reverse a covered edge (Chickering 1995).
+
+    Give a DAG, for its Markov equivalence class, or a PDAG, for the DAGs that fit it. An edge that
+    cannot be reversed says why. A random member costs one `sample_dags`.
+
+    State: ``dag``, ``graph``, ``count``, ``visited``. Moves: ``reverse(a, b)``, ``browse(by)``,
+    ``sample()``, ``mark_covered(marked)``.
+
+    >>> explorer = ClassExplorer(PDAG([("a", "b"), ("b", "c")]))
+    >>> explorer.reverse("b", "c"), explorer.reverse("a", "b"), explorer.dag
+    (False, True, DAG([('b', 'a'), ('b', 'c')]))
+    """
+
+    def __init__(self, graph: PDAG, *, mark_covered: bool = True, seed: int | None = 0) -> None:
+        super().__init__(ClassExploring(graph, mark_covered=mark_covered, seed=seed))
+
+
+class VerificationPuzzle(ActivityWidget):
+    """Prove ``dag`` by cutting every covered edge (Choo, Shiragur and Bhattacharyya 2022).
+
+    ``costs`` are those of `verifying_set`, and are refused if no finite cost will do. With
+    ``mark_covered=False`` the learner must find the covered edges too. A move costs one count.
+
+    State: ``chosen``, ``cost``, ``uncut``, ``solved``. Moves: ``toggle(node)``, ``why(a, b)``,
+    ``hint()``, ``reveal()``, ``mark_covered(marked)``.
+
+    >>> puzzle = VerificationPuzzle(PDAG([("a", "b"), ("a", "c")]))
+    >>> puzzle.toggle("b")
+    >>> puzzle.uncut, puzzle.solved
+    ((('a', 'c'),), False)
+    """
+
+    def __init__(
+        self,
+        dag: PDAG,
+        costs: Mapping[Node, float | None] | None = None,
+        *,
+        mark_covered: bool = True,
+    ) -> None:
+        super().__init__(Verifying(dag, costs, mark_covered=mark_covered))
