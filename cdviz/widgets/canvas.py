@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 import ipycytoscape
 import ipywidgets
+import traitlets
 
 from cdviz.drawing import palette
 from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
@@ -80,7 +81,7 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
     def _build(self, wanted: dict[str, Any], view: dict[str, Any], draggable: bool) -> None:
         self.children = ()
         self._discard()
-        cytoscape = ipycytoscape.CytoscapeWidget(
+        cytoscape = _Cytoscape(
             cytoscape_layout=view,
             cytoscape_style=_stylesheet(),
             user_zooming_enabled=False,
@@ -155,6 +156,13 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
     def _edge_tapped(self, event: dict[str, Any]) -> None:
         if edge := self._edges.get(event["data"]["id"]):
             self._on_edge(*self.scene.ends(edge))
+
+
+class _Cytoscape(ipycytoscape.CytoscapeWidget):  # type: ignore[misc]
+    @traitlets.observe("graph")
+    def _close_replaced_graph(self, change: Any) -> None:
+        """The constructor opens two graphs, and forgets the first."""
+        change.old.close()
 
 
 def _fit(scene: Scene) -> tuple[int, int, float]:

@@ -74,9 +74,7 @@ class Game(Activity[Position]):
             self._answer((chosen,))
         else:
             queued = (*position.queued, chosen)
-            said = (
-                f"Planned: {spell_set(self.graph, chosen)}. No answer comes until the round is run."
-            )
+            said = f"Planned: {spell_set(self.graph, chosen)}. The answers come when you run it."
             self.advance(replace(position, picked=frozenset(), queued=queued), said)
 
     def run_round(self) -> None:

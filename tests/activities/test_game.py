@@ -1,0 +1,207 @@
+import json
+import math
+import random
+from itertools import combinations, pairwise
+
+import networkx as nx
+import pytest
+from ipywidgets.widgets.widget import _instances as live_widgets
+
+import cdviz as cd
+from tests import brute
+from tests.abuse import AWKWARD_DAGS, abuse, text_of
+
+PATH = cd.DAG(list(pairwise("abcdefg")))
+CLIQUE = cd.DAG(list(combinations("abcde", 2)))
+
+
+def play_out(game):
+    while not game.finished:
+        game.intervene(game.graph.undirected[0][0])
+    game.skip()
+    return game.graph
+
+
+def drawn_arrows(scene):
+    return {scene.ends(edge) for edge in scene.edges if "arrow" in (edge.at_a, edge.at_b)}
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_every_frame_adds_true_arrows_and_the_last_shows_what_all_members_share(seed):
+    arcs, rng = brute.random_dag(5, 0.65, seed), random.Random(seed)
+    game = cd.InterventionGame(cd.DAG(arcs, nodes=range(5)))
+    while not game.finished:
+        shown = drawn_arrows(game.scene)
+        game.intervene(rng.choice(rng.choice(game.graph.undirected)))
+        while not game.at_last_frame:
+            now = drawn_arrows(game.scene)
+            assert shown < now <= arcs
+            assert game.frame == 0 or len(now - shown) == 1
+            shown = now
+            game.step()
+        members = brute.members(arcs, game.interventions)
+        assert drawn_arrows(game.scene) == shown == brute.common_arcs(members)
+        assert game.dags_possible == len(members)
+    if game.interventions:
+        row = f"<td>verification number</td><td>{brute.verification_number(arcs)}</td>"
+        assert row in text_of(game).lower()
+    game.close()
+
+
+def sent_to_browser(dag):
+    before = set(live_widgets)
+    game = cd.InterventionGame(dag)
+    game.hint()
+    ids = [key for key in live_widgets if key not in before]
+    text = json.dumps([live_widgets[key].get_state() for key in ids], default=list)
+    text += game._repr_mimebundle_()["image/svg+xml"]
+    game.close()
+    for number, key in enumerate(ids):
+        text = text.replace(key, str(number))
+    return text
+
+
+def test_two_dags_of_one_class_send_the_browser_the_same_data():
+    sachs = cd.networks.load("sachs")
+    expected = sent_to_browser(sachs)
+    for seed, dag in enumerate(cd.sample_dags(cd.essential_graph(sachs), 5, seed=1)):
+        arcs = random.Random(seed).sample(dag.directed, len(dag.directed))
+        telling = {v: (0, len(dag.ancestors(v))) for v in dag.nodes}
+        assert sent_to_browser(cd.DAG(arcs, positions=telling)) == expected
+
+
+def test_fifty_new_games_leave_the_count_of_live_widgets_flat():
+    game = cd.InterventionGame(cd.networks.load("sachs"))
+    counts = set()
+    for _ in range(50):
+        play_out(game)
+        game.new_game()
+        counts.add(len(live_widgets))
+    assert len(counts) == 1
+    game.close()
+
+
+def test_a_seed_fixes_the_puzzles_and_each_differs_from_the_last():
+    def puzzles(seed):
+        game, found = cd.InterventionGame(CLIQUE, seed=seed), []
+        for _ in range(4):
+            found.append(play_out(game))
+            game.new_game()
+        return found
+
+    first = puzzles(1)
+    assert first == puzzles(1) != puzzles(2)
+    assert first[0] == CLIQUE
+    assert all(a != b for a, b in pairwise(first))
+
+
+def test_a_move_during_an_animation_is_kept_and_can_be_undone():
+    game = cd.InterventionGame(PATH)
+    game.intervene("e")
+    assert game.playing
+    game.intervene("c")
+    assert game.interventions == ({"e"}, {"c"})
+    game.undo()
+    assert game.graph == cd.essential_graph(PATH, [{"e"}])
+    game.reset()
+    assert game.graph == cd.essential_graph(PATH)
+
+
+def test_a_useless_click_gets_a_sentence_and_costs_nothing():
+    game = cd.InterventionGame(PATH)
+    game.intervene("c")
+    game._node_clicked("g")
+    assert "would teach nothing" in game.message
+    assert len(game.interventions) == 1
+
+
+def test_thumbnails_appear_once_few_dags_are_left():
+    game = cd.InterventionGame(PATH)
+    assert "<figure" not in text_of(game)
+    game.intervene("d")
+    game.skip()
+    assert text_of(game).count("<figure") == 3
+
+
+def test_a_networkx_graph_and_an_essential_graph_are_playable():
+    assert play_out(cd.InterventionGame(nx.path_graph(4, nx.DiGraph))).has_arc(0, 1)
+    found = play_out(cd.InterventionGame(cd.PDAG([("c", "a")], [("a", "b"), ("b", "c")])))
+    assert found.has_arc("c", "a")
+
+
+def test_an_edge_inside_an_intervention_stays_hidden():
+    game = cd.InterventionGame(CLIQUE, max_size=2)
+    for node in "abc":
+        game._node_clicked(node)
+    assert "at most 2" in game.message
+    game.intervene("a", "b")
+    assert game.graph.has_undirected("a", "b") and game.graph.has_arc("b", "c")
+
+
+def test_a_plan_gets_no_answer_until_it_is_run_and_then_is_final():
+    game = cd.InterventionGame(PATH, rounds=1)
+    game.intervene("f")
+    game.intervene("d")
+    assert not game.graph.directed
+    game.run_round()
+    game.skip()
+    assert game.finished and "No round is left" in game.message
+    assert game.graph == cd.essential_graph(PATH, [{"f"}, {"d"}])
+
+
+def test_forbidden_nodes_and_the_budget_are_enforced():
+    game = cd.InterventionGame(PATH, costs={"a": math.inf, "b": 5}, budget=2)
+    with pytest.raises(cd.CdvizError, match="may not intervene on a"):
+        game.intervene("a")
+    with pytest.raises(cd.CdvizError, match="budget has 2 left"):
+        game.intervene("b")
+    game.intervene("g")
+    game.intervene("e")
+    assert game.finished and game.graph.undirected
+
+
+def test_only_the_target_edges_matter():
+    game = cd.InterventionGame(PATH, targets={"f", "g"})
+    game.intervene("e")
+    assert game.finished and game.graph.undirected
+
+
+def test_the_adversary_forces_all_but_one_node_of_a_clique():
+    game = cd.InterventionGame(CLIQUE, adversary=True)
+    play_out(game)
+    assert len(game.interventions) == 4
+
+
+def test_a_large_graph_shows_its_undecided_part_or_says_why_not():
+    colliders = [(f"{side}{i}", f"z{i}") for i in range(200) for side in "xy"]
+    assert len(cd.InterventionGame(cd.DAG([*colliders, *PATH.directed])).scene.nodes) == 7
+    game = cd.InterventionGame(cd.DAG(list(pairwise(range(2000)))))
+    assert "at most 300 nodes" in text_of(game)
+    game.intervene(20)
+    game.skip()
+    assert len(game.scene.nodes) == 20
+
+
+VARIANTS = [
+    {},
+    {"adversary": True},
+    {"max_size": 2, "rounds": 2},
+    {"max_size": None, "adversary": True},
+    {"rounds": 1},
+    {"budget": 2},
+]
+
+
+@pytest.mark.parametrize("name", AWKWARD_DAGS)
+def test_random_moves_keep_the_state_right(name):
+    dag = AWKWARD_DAGS[name]
+    prices = dict(zip(dag.nodes, [math.inf, 2.5, 0], strict=False))
+    more = [{"costs": prices}, {"targets": set(dag.nodes[:3])}, {"advice": dag}]
+
+    def check(game):
+        members = brute.extensions(game.graph.directed, game.graph.undirected)
+        assert brute.common_arcs(members) == set(game.graph.directed)
+        assert game.dags_possible == len(members)
+
+    for seed, options in enumerate(VARIANTS + more):
+        abuse(lambda options=options: cd.InterventionGame(dag, **options), seed, 30, check)
