@@ -5,7 +5,8 @@ from itertools import count
 
 from cdviz.design.packing import chunked, colour_classes
 from cdviz.design.plans import finishing_round, plan
-from cdviz.design.situation import Ids, Round, Situation, Step, counted
+from cdviz.design.situation import Ids, Round, Situation, Step
+from cdviz.errors import counted
 from cdviz.graphs.chordal import clique_tree_ids, component_ids
 
 

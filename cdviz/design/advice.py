@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from cdviz.design.rules import Rules
 from cdviz.design.separator import separator_search
-from cdviz.design.situation import Ids, Round, Situation, Step, counted
+from cdviz.design.situation import Ids, Round, Situation, Step
 from cdviz.design.verification import UnverifiableError, verifying_set
-from cdviz.errors import CdvizError
+from cdviz.errors import CdvizError, counted
 from cdviz.graphs.covered import covered_ids
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import PDAG, as_dag
@@ -88,9 +88,7 @@ def _checks(situation: Situation) -> Ids:
 
 
 def _search_near(situation: Situation, near: Ids, radius: int) -> Iterator[Round]:
-    where = (
-        f"Some of the advice is wrong, so search within {counted(radius, 'step')} of its checks."
-    )
+    where = f"The expert erred, so search within {counted(radius, 'step')} of the checks."
     for batch in separator_search(situation, near):
         yield replace(batch, reason=f"{where} {batch.reason}")
 

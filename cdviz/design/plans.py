@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from cdviz.design.packing import binary_code, chunked, colour_classes, cutting, pack
 from cdviz.design.rules import Rules, as_essential
-from cdviz.design.situation import Round, Situation, Step, counted, figure
+from cdviz.design.situation import Round, Situation, Step, figure
+from cdviz.errors import counted
 from cdviz.graphs.chordal import Links, mcs_order
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node

@@ -6,7 +6,8 @@ from itertools import combinations
 
 from cdviz.design.packing import colour_classes
 from cdviz.design.separator import separate, separator_search
-from cdviz.design.situation import Ids, Round, Situation, Step, counted
+from cdviz.design.situation import Ids, Round, Situation, Step
+from cdviz.errors import counted
 from cdviz.graphs.chordal import CliqueTree, clique_tree_ids, component_ids, mcs_order
 from cdviz.graphs.graph import neighbour_sets
 

@@ -7,8 +7,8 @@ from typing import Protocol
 from cdviz.design.plans import plan
 from cdviz.design.policies import OwnPolicy, find_policy, policy_name
 from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
-from cdviz.design.situation import Round, Situation, counted, figure
-from cdviz.errors import CdvizError, listing
+from cdviz.design.situation import Round, Situation, figure
+from cdviz.errors import CdvizError, counted, listing
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Edge, Node
 

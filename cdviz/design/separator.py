@@ -7,7 +7,8 @@ nodes (Gilbert, Rose and Edenbrandt 1984). Orienting the edges at that clique ha
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from cdviz.design.situation import Ids, Round, Situation, Step, counted, figure
+from cdviz.design.situation import Ids, Round, Situation, Step, figure
+from cdviz.errors import counted
 from cdviz.graphs.chordal import Links, clique_tree_ids, component_ids, mcs_order
 
 

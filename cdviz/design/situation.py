@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from cdviz.design.packing import pack
 from cdviz.design.rules import Rules
+from cdviz.errors import counted
 from cdviz.graphs.chordal import component_ids
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.members import seeded
@@ -124,10 +125,6 @@ def each_component(choose: Callable[[Situation, Ids], Step]) -> Policy:
             yield situation.round([choose(situation, part) for part in parts])
 
     return policy
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def figure(number: float) -> str:

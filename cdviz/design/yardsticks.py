@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from cdviz.design.budget import plan_for_dags
 from cdviz.design.plans import finishing_round
 from cdviz.design.rules import NO_RULES, Rules
-from cdviz.design.situation import Situation, counted, figure
+from cdviz.design.situation import Situation, figure
 from cdviz.design.verification import UnverifiableError, verifying_family
+from cdviz.errors import counted
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Node
