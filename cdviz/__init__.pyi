@@ -64,3 +64,12 @@ from .graphs.members import disagreeing_dags as disagreeing_dags
 from .widgets.classes import ClassExplorer as ClassExplorer
 from .widgets.classes import MeekStepper as MeekStepper
 from .widgets.classes import VerificationPuzzle as VerificationPuzzle
+from .activities.meek_frames import save_meek_frames as save_meek_frames
+from .drawing.export import save_figure as save_figure
+from .widgets.editor import GraphEditor as GraphEditor
+from .widgets.discovery import AssumptionExplorer as AssumptionExplorer
+from .widgets.discovery import DSeparationExplorer as DSeparationExplorer
+from .widgets.discovery import InterventionLab as InterventionLab
+from .widgets.discovery import PCStepper as PCStepper
+from .widgets.discovery import SampleGame as SampleGame
+from .widgets.discovery import StartingFromNothing as StartingFromNothing

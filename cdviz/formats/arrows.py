@@ -31,7 +31,7 @@ _LETTER = r"""[^\s{}\[\];,="<>@#|\\→←↔—–“”\x00-\x1f\ufeff-]"""
 _TOKEN = re.compile(
     rf"""(?P<space>\s++|(?:\#|//)[^\n]*+)
     |(?P<arrow>(?<=[\w"}}][ ])(?:o-[->o]|[<-]-o)(?=[ ])|{ARROW_PATTERN})
-    |(?P<word>(?:-(?=[\d.]))?{_LETTER}++(?:-{_LETTER}++)*+)
+    |(?P<word>(?:-(?=[\d.]))?{_LETTER}++(?:-{_LETTER}++)*)
     |(?P<quoted>{QUOTED})
     |(?P<sign>[{{}}\[\];,=])
     |(?P<stray>.)""",

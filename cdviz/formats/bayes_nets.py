@@ -12,7 +12,7 @@ from cdviz.formats.draft import Draft, Options
 from cdviz.formats.refusals import FormatError, check_depth, excerpt, line_at
 from cdviz.formats.spelling import QUOTED, point, unquote
 
-_STRING = r'"(?:[^"\\]++|\\[\s\S])*+"?'
+_STRING = f"{QUOTED}?"
 _C_COMMENT = r"/(?<!:/)/[^\n]*+|/\*[\s\S]*?(?:\*/|\Z)"
 _HUGIN_COMMENT = r"%[^\n]*+"
 _NAME = re.compile(rf'{QUOTED}|[^\s,|"()]++')
@@ -38,9 +38,10 @@ def read_bif(text: str, options: Options) -> Draft:
     draft, families = _read_blocks(text, _C_COMMENT, y_sign=1)
     # Some hand-written files give tables only to children. Otherwise a gap means a lost part.
     children = {b for _, b, _, _ in draft.edges}
-    excused = {a for a, _, _, _ in draft.edges} if families == children else set()
+    if families and families == children:
+        return draft
     for node in draft.nodes:
-        if node not in families and node not in excused:
+        if node not in families:
             raise FormatError(
                 f"the file ends without a probability block for {excerpt(node)}, so its parents "
                 "are unknown. Is the file cut short?",

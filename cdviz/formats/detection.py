@@ -34,7 +34,7 @@ _SIGNATURES = {
     "dsc": r"^[ \t]*+belief network\b",
     "bif": r'^[ \t]*+(?:network|variable)\b(?:[ \t]++(?:"[^"\n]*+"|[\w.-]++))?\s*+\{',
     "net": r"^[ \t]*+(?:net|(?:(?:discrete|continuous) )?node[ \t]++\w++)\s*+\{",
-    "dagitty-legacy": r"^\S++ [1EOAUS]{1,3} @-?[\d.]++,|\A\s*+(?:\S++ (?-i:[1EOAU])\n){2,}+\n",
+    "dagitty-legacy": r"^\S++ [1EOAUS]{1,3} @-?[\d.]++,|\A\s*+(?:\S++ (?-i:[1EOAU])\n){2,}\n",
     "modelstring": r'\A\s*+(?:\[1\] )?"?\[[^\[\]\n]++\]',
 }
 _OTHER_FORMATS = {

@@ -19,7 +19,7 @@ MOST_WORDS = 200_000
 
 _TOKEN = re.compile(
     rf"{QUOTED}|(?P<comment>(?://|#)[^\n]*+|/\*[\s\S]*?(?:\*/|\Z))|->|--|[{{}}\"]"
-    r"|<(?:[^<>]++|<[^<>]*+>)*+>?|[\w.]++|[^\s;,=\[\]]"
+    r"|<(?:[^<>]++|<[^<>]*+>)*>?|[\w.]++|[^\s;,=\[\]]"
 )
 _ID = re.compile(rf"{QUOTED}|<.*>|[^:]*", re.DOTALL)
 _SHAPE_MARKS = {"none": TAIL, "odot": CIRCLE, "dot": CIRCLE}

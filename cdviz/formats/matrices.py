@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from cdviz.errors import CycleError, listing
 from cdviz.formats.draft import Draft
-from cdviz.formats.refusals import FormatError, excerpt
+from cdviz.formats.refusals import AmbiguityError, FormatError, excerpt
 from cdviz.formats.rows import Sheet
 from cdviz.formats.spelling import DIRECTED, UNDIRECTED
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL
@@ -50,9 +50,11 @@ def draft_matrix(
 ) -> Draft:
     """The graph that ``entries`` mean. ``lines`` says where each row was read."""
     if convention is None:
-        raise FormatError(
+        raise AmbiguityError(
             "This is an adjacency matrix, and its content cannot show which way the arrows run. "
-            f"Name its convention with convention=... (--convention on the command line):{_CHOICES}"
+            f"Name its convention with convention=... (--convention on the command line):{_CHOICES}",
+            "convention",
+            CONVENTIONS,
         )
     convention = convention_named(convention)
     draft, codes = Draft(), _CODES.get(convention)

@@ -1,7 +1,7 @@
 """The refusal of a file's content, which says where the fault is."""
 
-from collections.abc import Sequence
-from typing import TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 from cdviz.errors import CdvizError, LimitError, listing
 
@@ -17,6 +17,14 @@ class FormatError(CdvizError):
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(f"Line {line}: {message}" if line else message)
         self.line = line
+
+
+class AmbiguityError(FormatError):
+    """The caller must set ``option`` to one of ``choices``, each given with its meaning."""
+
+    def __init__(self, message: str, option: str = "", choices: Mapping[Any, str] = {}) -> None:
+        super().__init__(message)
+        self.option, self.choices = option, choices
 
 
 def line_at(text: str, offset: int) -> int:
@@ -35,9 +43,11 @@ def choose_model(models: Sequence[Model], number: int | None, lines: Sequence[in
         raise FormatError("there is no graph here.", 1)
     if number is None and len(models) > 1:
         where = f", which start on lines {listing(lines)}" if lines else ""
-        raise FormatError(
+        raise AmbiguityError(
             f"There are several models in this one file: {len(models)}{where}. Choose one with "
-            "model=1, model=2 and so on (--model on the command line)."
+            "model=1, model=2 and so on (--model on the command line).",
+            "model",
+            {number: f"model {number}" for number in range(1, len(models) + 1)},
         )
     if number is not None and number not in range(1, len(models) + 1):
         raise FormatError(f"There is no model {number!r}: choose from 1 to {len(models)}.")

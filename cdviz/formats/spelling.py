@@ -41,7 +41,7 @@ ROLE_ALIASES: Mapping[str, str] = {
     for alias in names
 }
 
-QUOTED = r'"(?:[^"\\]++|\\[\s\S])*+"'
+QUOTED = r'"(?>(?:[^"\\]++|\\[\s\S])*)"'
 """A pattern for text in double quotes, with backslash escapes."""
 
 UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff"

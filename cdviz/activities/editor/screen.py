@@ -1,0 +1,179 @@
+"""What the editor shows."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
+
+from cdviz.activities.editor.desk import Desk
+from cdviz.activities.editor.sketch import PAGE, Sketch
+from cdviz.activities.view import (
+    Button,
+    Choice,
+    Control,
+    Download,
+    Entry,
+    Note,
+    Panel,
+    Picture,
+    Rows,
+    Upload,
+    View,
+)
+from cdviz.drawing.export import figure_bytes
+from cdviz.drawing.scene import Scene
+from cdviz.errors import count_text
+from cdviz.formats.writing import graph_text
+from cdviz.graphs.mixed import ARROW, TAIL
+
+if TYPE_CHECKING:
+    from cdviz.activities.editor.moves import Editing
+
+
+class Tool(NamedTuple):
+    label: str
+    advice: str
+    node_action: str
+    edge_action: str
+
+
+TOOLS = {
+    "arrow": Tool(
+        "Draw arrows",
+        "Click a cause, then its effect, to draw an arrow. Click an arrow to flip it. Drag to move.",
+        "Pick",
+        "Flip",
+    ),
+    "line": Tool(
+        "Draw undirected",
+        "Click two nodes to join them with no direction, or an arrow to take its direction away.",
+        "Pick",
+        "Undirect",
+    ),
+    "remove": Tool("Remove", "Click a node or an edge to remove it.", "Remove node", "Remove edge"),
+}
+_DOWNLOADS = {
+    "dagitty": ("dagitty", "graph.dagitty"),
+    "dot": ("DOT", "graph.dot"),
+    "graphml": ("GraphML", "graph.graphml"),
+    "tetrad": ("Tetrad", "graph.txt"),
+    "csv": ("CSV", "graph.csv"),
+    "svg": ("SVG", "graph.svg"),
+    "tikz": ("TikZ", "graph.tikz"),
+}
+_ROLE_BADGES = {"exposure": "E", "outcome": "O"}
+_WIDEST_AT_SIDE = 520
+
+
+def editor_view(editor: Editing) -> View:
+    sketch, desk, graph = editor.state, editor.desk, editor.graph
+    tool, facts = TOOLS[desk.tool], sketch.facts
+    prompt = tool.advice
+    if not graph.nodes:
+        prompt = "Type a name under New node, or paste or upload a graph."
+    elif desk.selected:
+        name = graph.label(desk.selected[0])
+        prompt = f"Click another node to join {name} to it, or rename {name} below."
+    scene = _scene(sketch, desk)
+    essential: list[Panel] = []
+    if (picture := sketch.essential_scene) and graph.edges and not picture.note:
+        essential.append(Picture(picture, "The essential graph: what observation alone can tell"))
+    is_wide = scene.box[2] > _WIDEST_AT_SIDE
+    notes = [Note("", facts.note)] * bool(facts.note)
+    return View(
+        prompt,
+        scene,
+        stats={
+            "Nodes": len(graph.nodes),
+            "Edges": len(graph.edges),
+            "Class size": count_text(facts.class_size) if facts.class_size else "–",
+            "Verification number": "–" if facts.note else facts.verification_number,
+        },
+        legend=_legend(scene),
+        side=[*_download(sketch, desk), *notes, *([] if is_wide else essential)],
+        below=essential if is_wide else (),
+        controls=_drawing_controls(editor),
+        side_controls=_text_controls(editor),
+        node_action=tool.node_action,
+        edge_action=tool.edge_action,
+        draggable=True,
+    )
+
+
+def _scene(sketch: Sketch, desk: Desk) -> Scene:
+    roles, cycle = sketch.graph.roles, desk.cycle
+    nodes = {v: "hidden" for v, words in roles.items() if "latent" in words}
+    scene = sketch.board.scene(
+        nodes=nodes | dict.fromkeys(desk.selected, "focus"),
+        edges=dict.fromkeys(pairwise((*cycle[1:], *cycle[:1])), "new"),
+        badges={v: mark for role, mark in _ROLE_BADGES.items() for v in roles if role in roles[v]},
+        extra=[(cycle[0], cycle[1], TAIL, ARROW, "bad")] if cycle else [],
+    )
+    # The frame is the page, so that the picture holds still while nodes come and go inside it.
+    left, top, width, height = scene.box if scene.nodes else (0, 0, 0, 0)
+    right, bottom = max(left + width, PAGE[0] / 2), max(top + height, PAGE[1] / 2)
+    left, top = min(left, -PAGE[0] / 2), min(top, -PAGE[1] / 2)
+    return replace(scene, box=(left, top, right - left, bottom - top))
+
+
+def _legend(scene: Scene) -> dict[str, str]:
+    shown = {f"edge:{edge.style}" for edge in scene.edges} | {"edge:arrow"}
+    shown |= {key for node in scene.nodes for key in (f"node:{node.style}", f"badge:{node.badge}")}
+    meanings = {
+        "edge:arrow": "cause → effect",
+        "edge:line": "direction unknown",
+        "edge:bad": "refused",
+        "edge:new": "the rest of the cycle",
+        "node:focus": "selected",
+        "node:hidden": "latent",
+        **{f"badge:{mark}": role for role, mark in _ROLE_BADGES.items()},
+    }
+    return {key: meaning for key, meaning in meanings.items() if key in shown}
+
+
+def _drawing_controls(editor: Editing) -> Rows:
+    tools = [(tool.label, name) for name, tool in TOOLS.items()]
+    naming: Control = Entry("New node", editor.add_node, placeholder="name, then Enter")
+    for node in editor.desk.selected:
+        naming = Entry("Rename", partial(editor.rename_node, node), editor.graph.label(node))
+    return [
+        [Choice("Clicks", editor.choose_tool, tools, editor.desk.tool, "buttons")],
+        [
+            naming,
+            Button("Tidy", editor.tidy, icon="magic", tooltip="Lay the graph out afresh"),
+            Button("Play the game", editor.start_game, primary=True, icon="play"),
+        ],
+    ]
+
+
+def _text_controls(editor: Editing) -> Rows:
+    desk = editor.desk
+    text = editor.text if desk.typed is None else desk.typed
+    choices: list[Control] = []
+    if desk.pending:
+        options = [(meaning, value) for value, meaning in desk.pending.choices.items()]
+        choices.append(Choice("Read as", editor.choose_reading, options))
+    formats = [(label, name) for name, (label, _) in _DOWNLOADS.items()]
+    return [
+        choices,
+        [Entry("As text", editor.set_text, text, "a -> b -> c", lines=5)],
+        [
+            # Leaving the box already applies it. The button gives the focus somewhere to go.
+            Button("Apply text", partial(editor.set_text, text), icon="check"),
+            Upload("Upload", editor.upload, tooltip="BIF, dagitty, DOT, GraphML, CSV and more"),
+        ],
+        [Choice("Save as", editor.choose_download, formats, desk.download)],
+    ]
+
+
+def _download(sketch: Sketch, desk: Desk) -> list[Panel]:
+    filename = _DOWNLOADS[desk.download][1]
+    if desk.download not in ("svg", "tikz"):
+        content = graph_text(sketch.labelled, desk.download)
+    elif sketch.board.note:
+        return []
+    else:
+        content = figure_bytes(sketch.board.scene(), desk.download).decode()
+    return [Download(f"Download {filename}", filename, content)]

@@ -1,0 +1,73 @@
+"""``cdviz play``: the intervention game on a graph from a file."""
+
+import argparse
+import json
+import re
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from cdviz.cli import launch
+from cdviz.cli.graph_file import add_file_arguments, reading_options
+
+_INTRODUCTION = (
+    "# Your graph\n\nChoose **Run ▸ Run All Cells**. The game shows only what observation can "
+    "tell about your graph: click nodes to intervene, until every edge has its arrow."
+)
+
+
+def add_parser(commands: Any) -> None:
+    parser = commands.add_parser(
+        "play",
+        help="open the intervention game on a graph",
+        description="Open the game in JupyterLab, which gets any other options, such as --port.",
+        allow_abbrev=False,
+    )
+    add_file_arguments(parser)
+    parser.add_argument(
+        "--dir", type=Path, default=launch.WORKING_FOLDER, help="the working folder (%(default)s)"
+    )
+    parser.set_defaults(run=_play, passes_options=True)
+
+
+def _play(arguments: argparse.Namespace) -> int:
+    from cdviz.formats.reading import read_graph
+    from cdviz.graphs.extension import consistent_extension
+
+    options = reading_options(arguments)
+    consistent_extension(read_graph(arguments.file, **options))  # refuse here, not in the browser
+    words = [repr(str(arguments.file.resolve())), *(f"{k}={v!r}" for k, v in options.items())]
+    code = (
+        f"import cdviz as cd\n\ngraph = cd.read_graph({', '.join(words)})\n"
+        "cd.InterventionGame(graph)"
+    )
+    name = "play-" + re.sub(r"[^\w-]+", "-", arguments.file.name.split(".")[0])[:60]
+    return launch.open_lab(_notebook_with(code, arguments.dir, name), arguments.lab_options)
+
+
+def _notebook_with(code: str, folder: Path, name: str) -> Path:
+    """A notebook that has this cell: the one from an earlier game, or else a new one."""
+    from cdviz.formats.files import write_files
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for number in count(1):
+        path = folder / f"{name}{f'-{number}' * (number > 1)}.ipynb"
+        if not path.exists():
+            break
+        with suppress(ValueError, LookupError, TypeError):
+            cells = json.loads(path.read_bytes())["cells"]
+            if any("".join(cell["source"]) == code for cell in cells):
+                return path
+    unrun: dict[str, Any] = {"execution_count": None, "outputs": []}
+    notebook = {
+        "nbformat": 4,
+        "nbformat_minor": 5,
+        "metadata": {"kernelspec": {"name": "python3", "display_name": "Python 3"}},
+        "cells": [
+            {"id": "about", "cell_type": "markdown", "metadata": {}, "source": _INTRODUCTION},
+            {"id": "game", "cell_type": "code", "metadata": {}, "source": code, **unrun},
+        ],
+    }
+    write_files({path: json.dumps(notebook, indent=1).encode()}, overwrite=False)
+    return path

@@ -1,0 +1,199 @@
+import gzip
+import io
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+import cdviz as cd
+from cdviz.formats import parse_graph
+from cdviz.graphs.mixed import MixedGraph
+from tests import cases
+from tests.formats.samples import GRAPH, SAMPLES
+
+SAVED_AS = {
+    "clean": str.encode,
+    "Windows": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
+    "old Mac": lambda text: text.replace("\n", "\r").encode(),
+    "empty rows": lambda text: text.replace("\n", "\n\n").encode(),
+    "gzipped": lambda text: gzip.compress(text.encode()),
+}
+AB, LINE = cd.DAG([("a", "b")]), cd.PDAG(undirected=[("a", "b")])
+CHAIN = cd.DAG([("a", "b"), ("b", "c")])
+CIRCLE = MixedGraph([("a", "b", "circle", "arrow")])
+
+
+@pytest.mark.parametrize("saved", SAVED_AS)
+@pytest.mark.parametrize("filename", SAMPLES)
+def test_every_format_however_it_is_saved(filename, saved, tmp_path):
+    (path := tmp_path / filename).write_bytes(SAVED_AS[saved](SAMPLES[filename]))
+    graph = cd.read_graph(str(path), convention="row-to-column")
+    assert graph == GRAPH and type(graph) is cd.DAG
+
+
+@pytest.mark.parametrize("filename", SAMPLES)
+def test_content_alone_shows_the_format(filename):
+    assert cd.read_graph(SAMPLES[filename], convention="row-to-column") == GRAPH
+
+
+@pytest.mark.parametrize("title", ["Lawn study\n", "Lawn study, 2024\n\n", "Study,,\n,,\n"])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("filename", ["edges.csv", "matrix.csv"])
+def test_tables_with_a_title_and_another_separator(filename, separator, title):
+    text = (title + SAMPLES[filename]).replace(",", separator)
+    assert parse_graph(text, filename=filename, convention="bnlearn") == GRAPH
+
+
+@pytest.mark.parametrize("case", [c for c in cases.load("pitfalls") if c["task"] == "parse"])
+def test_pitfalls(case):
+    convention = "lingam" if "lingam" in case["input"]["format"] else None
+    assert parse_graph(case["input"]["text"], convention=convention) == cd.PDAG(**case["expected"])
+
+
+@pytest.mark.parametrize(
+    ("text", "graph"),
+    [
+        ("a->b->c", CHAIN),
+        ("c ← b ← a", CHAIN),
+        ("a --> b, b --> c", CHAIN),
+        ("a--b", LINE),
+        ("a o-> b", CIRCLE),
+        ("o->b", cd.DAG([("o", "b")])),
+        ("IL-6 -> lung cancer", cd.DAG([("IL-6", "lung cancer")])),
+        ("a -> {b -> c}", cd.DAG([("a", "b"), ("a", "c"), ("b", "c")])),
+        ("a; b", cd.DAG(nodes="ab")),
+        ("pag { b <-@ a }", CIRCLE),
+        ("graph { a <-> b }", MixedGraph(bidirected=[("a", "b")])),
+        ("g <- dagitty('dag{a->b b->c}')", CHAIN),
+        ('g <- dagitty("dag{a->b b->c}")', CHAIN),
+        ("a E\nb O\n\n0 1\n0 0", AB),
+        ('[1] "[a][b|a]"', AB),
+        ("graph { a -- b }", LINE),
+        ("My figure\nstrict digraph { a -> b }", AB),
+        ("digraph { subgraph s { edge [dir=none] } a -> b }", AB),
+        ("digraph { edge [dir=none] subgraph s { a -> b } }", LINE),
+        ("digraph { a -> b [arrowhead=none] }", LINE),
+        ("digraph { a -> b [dir=both arrowtail=odot] }", CIRCLE),
+        ("digraph { a -> b; b -> a [style=invis] }", AB),
+        ('digraph { 0 [label=a]; 1 [label="b"]; 0 -> 1 }', AB),
+        ("digraph { a [label=<<b>x--y</b>>]; b [label=y]; a -> b }", AB),
+        ("Graph Nodes:\na;b\nGraph Edges:\n1. a o-> b", CIRCLE),
+        ("from,to\na,b\nb,a", LINE),
+        ("Source,Target,Type\na,b,Undirected", LINE),
+        ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"', CHAIN),
+        ("a,b\nb,c", CHAIN),
+        (
+            '<graphml><graph edgedefault="directed"><edge source="a" target="b"/>'
+            '<edge source="b" target="c" directed="false"/></graph></graphml>',
+            cd.PDAG([("a", "b")], [("b", "c")]),
+        ),
+    ],
+)
+def test_text_means(text, graph):
+    assert cd.read_graph(text) == graph
+
+
+@pytest.mark.parametrize(
+    ("text", "convention", "graph"),
+    [
+        ("a,b\n0,1\n0,0", "row-to-column", AB),
+        ("a;b\n0;0\n-0,5;0", "LiNGAM", AB),
+        (",a,b\nb,0,0\na,0,1", "bnlearn", AB),
+        (",a,b\n0,FALSE,TRUE\n1,FALSE,FALSE", "bnlearn", AB),
+        ("a b\na 0 1\nb 1 0", "pcalg", LINE),
+        ("a,0,1\nb,0,0", "bnlearn", AB),
+        ("cause,effect\n0,1\n0,0", "bnlearn", cd.DAG([("cause", "effect")])),
+        ("a,b\n0,2\n3,0", "pcalg-pag", AB),
+        ("a,b\n0,2\n1,0", "pcalg-pag", CIRCLE),
+        ("a,b\n0,2\n1,0", "causal-learn", CIRCLE),
+        ("0 -1\n1 0", "causal-learn", cd.DAG([("X1", "X2")])),
+        ("a,b\n0,1\n1,0", "causal-learn", MixedGraph(bidirected=[("a", "b")])),
+        ("Source,Target\na,b\nb,a", "bnlearn", LINE),
+    ],
+)
+def test_conventions(text, convention, graph):
+    assert cd.read_graph(text, convention=convention) == graph
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a -> b\nb -> c\nc -> a", "Line 3: .*a → b → c → a"),
+        ("a -> a", "Line 1: .*a → a"),
+        ("Source,Target\na,b\nb,a", "Line 3: .*a → b → a.*convention='bnlearn'"),
+        ("a -> b\nb -- a", "Line 2: .*both as an arrow and as undirected"),
+        ("a -> b c -> d", "one name or several"),
+        ("My graph\na -> b", "Line 1: .*title"),
+        ("a -> b, c", "comma"),
+        ("a -> b\nb => c", "Line 2"),
+        ("dag { a -> b }\nb -> c", "Line 2: .*outside"),
+        ("dag { a }\ndag { b }", "several models.*lines 1 and 2"),
+        ("digraph { a }\ndigraph { b }", "several models"),
+        ("digraph {\na -- b }", "Line 2: DOT has -> in a digraph"),
+        ("digraph { a -> b }\nb -> c", "Line 2"),
+        ("a,b\n0,1\n0,0", "(?s)row-to-column.*column-to-row.*pcalg-pag.*causal-learn"),
+        ("a,b,c\n0,1,0\n0,0,1", "not a square"),
+        (",a,b\na,0,1\nc,0,0", "differ in their names: b and c"),
+        ("a,b\n0,\n0,0", "Line 1"),
+        ("gene1,gene2\na,b", "header or an edge"),
+        ("from,to\na,b\na,", "Line 3: 'a' has no second name"),
+        ("from,to\na,b,c", "Line 2: .*3 cells"),
+        ("from,to,weight\na,b,0", "Line 2: .*weight of 0"),
+        ("[a][b|c]", "'c' is in an edge, but is not declared"),
+        (SAMPLES["g.bif"].partition("probability ( slip")[0], "cut short"),
+        ("Graph Nodes:\na;b\nGraph Edges:\n1. a --> c", "Line 4: 'c'"),
+        ('{"nodes": []}', "JSON"),
+        ("missing.bif", "Cannot read missing.bif"),
+        ("", "empty"),
+    ],
+)
+def test_refusal_names_the_cause(text, message):
+    with pytest.raises(cd.CdvizError, match=message):
+        cd.read_graph(text)
+
+
+def test_wrong_convention_is_named():
+    with pytest.raises(cd.CycleError, match="another convention"):
+        cd.read_graph("0 -1\n1 0", convention="bnlearn")
+    with pytest.raises(cd.CdvizError, match=r"Line 1: .*another convention"):
+        cd.read_graph("0 1\n0 0", convention="pcalg-pag")
+    with pytest.raises(cd.CdvizError, match="no convention 'rows'"):
+        cd.read_graph("0 1\n0 0", convention="rows")
+
+
+def test_model_picks_one_of_several():
+    assert cd.read_graph("dag { a -> c }\nand\ndag { a -> b }", model=2) == AB
+
+
+def test_roles_and_positions_are_kept():
+    for filename in ("dagitty.txt", "legacy.txt"):
+        graph = cd.read_graph(SAMPLES[filename])
+        assert (graph.roles["rain"], graph.roles["moon"]) == ({"exposure"}, {"latent"})
+        assert graph.positions["rain"] == (1, -2)
+    assert "wet" not in cd.read_graph(SAMPLES["dagitty.txt"]).positions
+    assert cd.read_graph(SAMPLES["g.net"]).positions["wet"] == (1, -2)
+    assert cd.read_graph('digraph { U [observed="no", pos="1,2!"] }').roles == {"U": {"latent"}}
+
+
+def test_other_encodings_are_named_and_can_be_given():
+    content = SAMPLES["edges.csv"].encode("cp1252")
+    with pytest.raises(cd.CdvizError, match=r"Line 3: .*UTF-8"):
+        cd.read_graph(io.BytesIO(content))
+    assert cd.read_graph(io.BytesIO(content), encoding="cp1252") == GRAPH
+
+
+def test_python_objects():
+    network = nx.DiGraph([(1, 2), (2, 3), (3, 2)])
+    network.add_node(4, pos=(5, 6), latent=True)
+    graph = cd.read_graph(network)
+    assert graph == cd.PDAG([(1, 2)], [(2, 3)], [4])
+    assert (graph.positions, graph.roles) == ({4: (5, 6)}, {4: {"latent"}})
+    assert cd.read_graph(pd.DataFrame({"from": [1], "to": [2]})) == cd.DAG([(1, 2)])
+    frame = pd.DataFrame([[0, 0], [0, 1]], index=["b", "a"], columns=["a", "b"])
+    assert cd.read_graph(frame, convention="bnlearn") == AB
+    assert cd.read_graph(frame.reset_index(), convention="bnlearn") == AB
+    assert cd.read_graph(np.eye(2, k=1), convention="pcalg") == cd.DAG([(1, 0)])
+    for bad, message in [(np.eye(2), "convention"), (np.ones((2, 3)), "shape"), (3, "int")]:
+        with pytest.raises(cd.CdvizError, match=message):
+            cd.read_graph(bad)
