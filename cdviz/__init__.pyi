@@ -73,3 +73,5 @@ from .widgets.discovery import InterventionLab as InterventionLab
 from .widgets.discovery import PCStepper as PCStepper
 from .widgets.discovery import SampleGame as SampleGame
 from .widgets.discovery import StartingFromNothing as StartingFromNothing
+from .widgets.effects import AdjustmentExplorer as AdjustmentExplorer
+from .widgets.effects import GraphReview as GraphReview
