@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import inf, log2
 from typing import NamedTuple
 
-from cdviz.design.optimal import Kind, Solver, Value
+from cdviz.design.optimal import Kind, Solver, Value, total
 from cdviz.design.outcomes import OutOfWorkError, bits
 from cdviz.design.rules import TOLERANCE
 from cdviz.design.situation import Ids, Situation
@@ -18,6 +18,7 @@ ALWAYS_EXACT = 10
 """A component of at most this many nodes is always solved."""
 MOST_NODES_SOLVED = 64
 MOST_NODES_WEIGHED = 500
+_MOST_MOVES_SOLVED = 16
 _STEPS_PER_ANSWER = 30
 
 Shape = tuple[tuple[int, ...], tuple[Kind, ...]]
@@ -84,8 +85,8 @@ def can_weigh(links: Links, part: Ids, work: float) -> bool:
 @lru_cache(maxsize=4096)
 def _appraised(shape: Shape, work: float) -> Appraisal | None:
     solver = Solver(*shape, work)
-    if len(solver.links) <= MOST_NODES_SOLVED:
-        with suppress(OutOfWorkError):
+    with suppress(OutOfWorkError):
+        if is_worth_solving(solver):
             return weigh_moves(solver, solver.value, exact=True)
     solver.work = 2 * work
     with suppress(OutOfWorkError):
@@ -93,14 +94,29 @@ def _appraised(shape: Shape, work: float) -> Appraisal | None:
     return None
 
 
+def is_worth_solving(solver: Solver) -> bool:
+    """Unless the component is a path, its states grow exponentially with its distinct moves."""
+    if len(solver.links) > MOST_NODES_SOLVED:
+        return False
+    is_path = all(ends.bit_count() <= 2 for ends in solver.links)
+    return is_path or len(solver.candidates(solver.whole)) <= _MOST_MOVES_SOLVED
+
+
 def weigh_moves(solver: Solver, value: Callable[[int], Value], *, exact: bool) -> Appraisal:
     stand_ins = solver.stand_ins(solver.whole)
     allowed = [v for v in dict.fromkeys(stand_ins.values()) if solver.kinds[v].cost < inf]
-    if not exact:
-        allowed = solver.candidates(solver.whole)
-    totals = {v: solver.value_of_move(solver.whole, v, value) for v in allowed}
+    weighed = allowed if exact else solver.candidates(solver.whole)
+    totals = {v: solver.value_of_move(solver.whole, v, value) for v in weighed}
+    best = Value(*map(min, zip(*totals.values(), strict=True)))
+    for leaf in (v for v in allowed if v not in totals):
+        # Unless the leaf is the source, it leaves about as much as there was before.
+        source = solver.outcomes(solver.whole, leaf)[0]
+        chance = solver.dags_after(source) / solver.count(solver.whole)
+        cost, rest = solver.kinds[leaf].cost, total(map(value, source.pieces)).mean
+        mean = cost + chance * rest + (1 - chance) * best.mean
+        totals[leaf] = Value(max(mean, best.mean), cost + best.worst)
     moves = {v: totals[u] for v, u in stand_ins.items() if u in totals}
-    return Appraisal(Value(*map(min, zip(*totals.values(), strict=True))), moves, exact)
+    return Appraisal(best, moves, exact)
 
 
 def proxy_cost(dags: int) -> float:

@@ -1,5 +1,6 @@
 """The best use of a budget that is too small to orient everything (Ghassami et al. 2018)."""
 
+from bisect import bisect
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
@@ -8,14 +9,18 @@ from math import ceil, inf
 from cdviz.design.packing import pack
 from cdviz.design.rules import TOLERANCE, Rules, as_essential
 from cdviz.design.situation import Round, Situation, Step, figure
+from cdviz.errors import LimitError
+from cdviz.graphs.chordal import linked_ids
 from cdviz.graphs.counting import count_dags
-from cdviz.graphs.graph import DAG, NO_IDS, PDAG
+from cdviz.graphs.graph import DAG, PDAG
 from cdviz.graphs.members import list_dags, sample_dags
 from cdviz.graphs.names import Node
 
 _EDGES_WEIGHED = 12_000
 """The DAGs weighed, times their undirected edges."""
 _FEWEST_SAMPLES = 8
+_MOST_EDGES_WEIGHED = 100_000
+MOST_PAIRS = 2_000_000_000
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ def spend_budget(
 
     It keeps adding the node that adds most for its cost. With single nodes of equal cost and exact
     means, that reaches at least 1 − 1/e of the best possible (Ghassami et al. 2018). Large classes
-    are sampled, at O(n + m) for each sample. The arguments are those of `Rules`.
+    are sampled, at O(n m) bit operations each. The arguments are those of `Rules`.
 
     >>> best = spend_budget(PDAG(undirected=[(1, 2), (2, 3), (3, 4), (4, 5)]), budget=1)
     >>> best.nodes, best.gain, best.exact
@@ -77,13 +82,16 @@ def within_budget(situation: Situation) -> Iterator[Round]:
 
 
 def _plan_for_class(situation: Situation) -> BudgetPlan:
-    links, inside = situation.links, set().union(*situation.open_components())
-    lines = [ends if v in inside else NO_IDS for v, ends in enumerate(links)]
-    graph = PDAG.oriented_like(situation.graph, [NO_IDS] * len(links), lines)
-    vars(graph)["adjacent_ids"] = lines
-    size = len(links) // 4 + sum(map(len, lines)) // 2
-    most = max(_FEWEST_SAMPLES, _EDGES_WEIGHED // (size or 1))
-    exact = len(inside) <= most and count_dags(graph) <= most
+    graph = situation.graph
+    nodes, lines = len(linked_ids(situation.links)), sum(map(len, situation.links)) // 2
+    if nodes * lines > MOST_PAIRS:
+        raise LimitError(
+            f"A budget is planned for at most {MOST_PAIRS:,} pairs of an undirected edge and a "
+            f"node, and this graph has {lines:,} such edges on {nodes:,} nodes."
+        )
+    size = 1 + len(graph.nodes) // 4 + lines
+    most = max(_EDGES_WEIGHED // size, min(_FEWEST_SAMPLES, 1 + _MOST_EDGES_WEIGHED // size))
+    exact = nodes <= 2 * most and count_dags(graph) <= most
     seed = situation.random.getrandbits(32)
     dags = list(list_dags(graph)) if exact else sample_dags(graph, most, seed=seed)
     return plan_for_dags(situation, dags, exact)
@@ -147,18 +155,29 @@ def oriented_by_each(situation: Situation, dag: DAG) -> tuple[list[int], int]:
     links, wanted = situation.links, situation.wanted
     parents = [tails & ends for tails, ends in zip(dag.parent_ids, links, strict=True)]
     last, order = dag.last_parent_ids, [v for v in dag.topological_ids if parents[v]]
-    masks, depth, width = [0] * len(links), [0] * len(links), 0
+    depth, width = [0] * len(links), 0
     tops: dict[int, list[int]] = {}
+    flips: list[list[int]] = [[] for _ in links]  # where each edge's stretch starts and stops
     for v in order:
         u = last[v]
         depth[v] = depth[u] + 1
-        tops[v] = [top for top in (u, *tops.get(u, ())) if parents[top] <= parents[v]]
+        lost = parents[u] - parents[v]
+        tops[v] = [top for top in (*tops.get(u, ()), u) if parents[top].isdisjoint(lost)]
         for tail in parents[v] & wanted if v in wanted else ():
-            top = next(top for top in tops[v] if depth[top] <= depth[tail])
-            masks[v] ^= 1 << width
+            top = tops[v][bisect(tops[v], depth[tail], key=depth.__getitem__) - 1]
+            flips[v].append(width)
             if parents[top]:
-                masks[last[top]] ^= 1 << width
+                flips[last[top]].append(width)
             width += 1
+    masks = list(map(_mask, flips))
     for v in reversed(order):
         masks[last[v]] ^= masks[v]
     return masks, width
+
+
+def _mask(places: Sequence[int]) -> int:
+    """The integer with these bits set, given in rising order, built in one pass."""
+    octets = bytearray(places[-1] // 8 + 1 if places else 0)
+    for place in places:
+        octets[place >> 3] |= 1 << (place & 7)
+    return int.from_bytes(octets, "little")

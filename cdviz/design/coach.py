@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cdviz.design.appraisal import Appraisal, appraise_all
 from cdviz.design.optimal import Value, total
-from cdviz.design.rules import NO_RULES, Rules, as_essential
+from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
 from cdviz.design.separator import central_step
 from cdviz.design.situation import Ids, Situation, Step, figure
 from cdviz.errors import CdvizError
@@ -28,7 +28,7 @@ class Prospect(NamedTuple):
 class Assessment:
     """The cost of finishing, the ``best`` node, and the prospect of each node in ``moves``.
 
-    Where the figures are not ``exact``, ``moves`` leaves out the nodes that were not weighed.
+    Where the figures are not ``exact``, ``moves`` leaves out components too large to weigh.
     """
 
     mean: float
@@ -187,7 +187,7 @@ def _review_move(
         return MoveReview(frozenset(nodes), before.best, None, progress, False, comment)
     prospect = before.moves[nodes[0]]
     loss = (prospect.worst if worst_case else prospect.mean) - had
-    loss, luck = (0 if abs(x) < 1e-9 else x for x in (loss, progress + loss))
+    loss, luck = (0 if abs(x) < TOLERANCE else x for x in (loss, progress + loss))
     exact = before.exact and after.exact
     about = "" if exact else "about "
     if not graph.undirected_neighbours(nodes[0]):

@@ -31,7 +31,7 @@ def degree_step(situation: Situation, part: Ids) -> Step:
 
 
 def colouring_step(situation: Situation, part: Ids) -> Step:
-    """Any two colours form a forest, where an answer spreads as in a tree (Shanmugam et al. 2015)."""
+    """Any two colours form a forest, along which answers spread (Shanmugam et al. 2015)."""
     links, classes = situation.links, colour_classes(situation.links, part)
     scores: Counter[int] = Counter()
     for one, other in combinations(classes, 2):

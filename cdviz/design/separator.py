@@ -102,9 +102,7 @@ def _thriftily(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[
     searches, moved = [_home_in(situation, dearest, side) for side in sides], bool(others)
     while nodes := [v for search in searches for v in next(search, ())]:
         moved = True
-        reason = (
-            f"{why}, so look for the most upstream of its neighbours: {situation.names(nodes)}."
-        )
+        reason = f"{why}, so look for its most upstream neighbours: {situation.names(nodes)}."
         yield step._replace(nodes=nodes, reason=f"{step.reason} {reason}".strip())
         step = Step((), "")
     if not moved:

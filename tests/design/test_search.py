@@ -180,9 +180,7 @@ def test_separators_are_minimal_halving_cliques_and_meet_the_bound():
 
 
 def test_a_separator_may_need_the_whole_of_a_largest_clique():
-    dag = cd.DAG(
-        map(tuple, ["01", "02", "12", "03", "13", "14", "24", "05", "25", "36", "47", "58"])
-    )
+    dag = cd.DAG(zip("001011202345", "122334455678", strict=True))
     assert next(play(cd.Oracle(dag), "separator")).nodes == set("012")
 
 
