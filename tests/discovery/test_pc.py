@@ -1,4 +1,4 @@
-from itertools import combinations, count
+from itertools import combinations
 
 import networkx as nx
 import numpy as np
@@ -19,10 +19,8 @@ def noisy_data(seed, n=9, rows=80):
 def textbook_skeleton(data, alpha):
     n, rows, correlation = data.shape[1], len(data), np.corrcoef(data.T)
     edges = set(combinations(range(n), 2))
-    for size in count():
+    for size in range(n):
         near = [{u for e in edges if v in e for u in e} - {v} for v in range(n)]
-        if max(map(len, near)) <= size:
-            return edges
         for a, b in list(edges):
             for given in {s for v in (a, b) for s in combinations(near[v] - {a, b}, size)}:
                 inverse = np.linalg.inv(correlation[np.ix_([a, b, *given], [a, b, *given])])
@@ -30,6 +28,7 @@ def textbook_skeleton(data, alpha):
                 if abs(np.arctanh(r)) * np.sqrt(rows - size - 3) < norm.isf(alpha / 2):
                     edges.discard((a, b))
                     break
+    return edges
 
 
 @pytest.mark.parametrize("n", range(5))
@@ -124,5 +123,5 @@ def test_refusals(change, options, message):
 
 def test_a_hopeless_search_is_refused(monkeypatch):
     monkeypatch.setattr(judges.PerfectJudge, "most_tests", 1000)
-    with pytest.raises(cd.LimitError, match="still has 12 neighbours. Pass max_given=0"):
+    with pytest.raises(cd.LimitError, match=r"still has 12 neighbours\. Pass max_given=0"):
         pc(cd.DAG(("hub", v) for v in range(12)))

@@ -1,0 +1,1 @@
+"""Activities on independence and data."""

@@ -1,0 +1,168 @@
+"""Exercises on finding a DAG from no knowledge, and on soft interventions."""
+
+from random import Random
+from string import ascii_lowercase
+
+from cdviz.activities.discovery.elimination import Experiment, strike_out
+from cdviz.activities.view import Table
+from cdviz.discovery import (
+    all_dags,
+    binary_code_design,
+    single_vertex_design,
+    soft_essential_graph,
+    unsettled_pairs,
+    with_indicators,
+)
+from cdviz.exercises import (
+    ChooseMany,
+    Number,
+    Orient,
+    PickNodes,
+    Remark,
+    kind,
+    random_moral_dag,
+    shuffled,
+)
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+
+
+def _spelled(dag: DAG) -> str:
+    return ", ".join(dag.spell(*arc) for arc in dag.edges) or "no arrows"
+
+
+@kind("rule-out-dags", lesson=10, title="Which DAGs survive?")
+def rule_out_dags(rng: Random, difficulty: int) -> ChooseMany | None:
+    dags = all_dags("abc")
+    truth, targets = rng.choice(dags), frozenset(rng.sample("abc", 1 + (difficulty == 3)))
+    experiment = Experiment(targets)
+    strikes = strike_out(dags, truth, experiment)
+    struck = {dag: answer for answer, wrong in strikes for dag in wrong}
+    left = [dag for dag in dags if dag not in struck]
+    shown = rng.sample(left, rng.randint(1, min(3, len(left))))
+    shown += rng.sample(list(struck), 3 + difficulty - len(shown))
+    needed = [answer for answer, _ in strikes]
+
+    def why(dag: DAG) -> str:
+        world = f"With {_spelled(dag)}, the experiment leaves {_spelled(experiment.world(dag))}"
+        if dag in struck:
+            return f"{world}. That contradicts “{struck[dag]}”."
+        return f"{world}. That gives exactly these answers."
+
+    return ChooseMany(
+        f"There are three variables: a, b and c. You set {truth.listing(targets)} at random, and "
+        "learn what the table says. Which of these DAGs could be the true one?",
+        options=shuffled(rng, {_spelled(dag): why(dag) for dag in shown}),
+        solution={_spelled(dag) for dag in shown if dag in left},
+        figures=[Table("In the experiment", ("Finding",), [(str(answer),) for answer in needed])],
+        hints=[
+            f"In each DAG, first delete the arrows into {truth.listing(targets)}.",
+            f"What must remain then is {_spelled(experiment.world(truth))}, or a graph with the "
+            "same independences.",
+        ],
+        steps=list(map(why, shown)),
+        facts={"dag": truth, "targets": targets, "options": {_spelled(dag): dag for dag in shown}},
+    )
+
+
+@kind("experiments-from-nothing", lesson=10, title="How many experiments?")
+def experiments_from_nothing(rng: Random, difficulty: int) -> Number:
+    n = rng.choice([rng.randint(3, 7 * difficulty**2), 2 ** rng.randint(2, 2 + difficulty)])
+    many = rng.random() < 0.7
+    count = len((binary_code_design if many else single_vertex_design)(range(n)))
+    if many:
+        idea = "Each variable needs its own on-off pattern, and “always on” is not allowed."
+        reason = (
+            f"k experiments offer 2^k − 1 patterns. {count - 1} would offer "
+            f"{2 ** (count - 1) - 1}, which is fewer than {n}; {count} offer {2**count - 1}."
+        )
+    else:
+        idea = "Two variables that you never intervene on may have an edge that nothing orients."
+        reason = f"All but one of the {n} must be a target, and then every pair is settled."
+    return Number(
+        f"You know nothing about the DAG on {n} variables, and a hard intervention may have "
+        f"{'any number of targets' if many else 'one target'}. How many experiments are enough "
+        "for every DAG, at the least? Watching counts as one.",
+        solution=count,
+        why=lambda guess: f"{guess} is too {'many' if guess > count else 'few'}. {idea}",
+        hints=[idea, "The bound is ⌊log₂ n⌋ + 1." if many else "The bound is n − 1."],
+        steps=[idea, reason],
+        facts={"n": n, "many": many},
+    )
+
+
+@kind("finish-the-design", lesson=10, title="Plan the last experiment")
+def finish_the_design(rng: Random, difficulty: int) -> PickNodes | None:
+    nodes = list(ascii_lowercase[: 3 + difficulty + rng.randint(0, 1)])
+    graph = DAG(nodes=nodes)
+    codes = dict(zip(nodes, rng.sample(range(7), len(nodes)), strict=True))
+    *planned, last = ({v for v in nodes if codes[v] >> k & 1} for k in range(3))
+    if not unsettled_pairs(nodes, [*planned, set()]):
+        return None
+
+    def judge(chosen: frozenset[Node]) -> Remark | None:
+        design = [*planned, chosen]
+        for v in nodes:
+            if all(v in targets for targets in design):
+                return Remark(f"{v} would always be a target, so no arrow into it could show.")
+        for a, b in unsettled_pairs(nodes, design):
+            text = f"{a} and {b} would always be treated alike, so no experiment cuts that pair."
+            return Remark(text, nodes={a: "witness", b: "witness"})
+        return None
+
+    alike = [[v for v in nodes if codes[v] & 3 == code] for code in range(4)]
+    twins = "; ".join(graph.listing(group) for group in alike if len(group) > 1)
+    split = f"So far these are treated alike: {twins}. Take exactly one of each pair."
+    rows = [(k + 1, graph.listing(targets) or "none") for k, targets in enumerate(planned)]
+    return PickNodes(
+        "You know nothing about the DAG on these nodes, and two experiments are planned. Choose "
+        "the targets of a third, so that the three together find any DAG.",
+        graph,
+        solution=last,
+        judge=judge,
+        figures=[Table("Planned", ("Experiment", "Targets"), rows)],
+        hints=["No two nodes may have the same on-off pattern, and none may be always on.", split],
+        steps=[split, "Leave out any node that was a target both times."],
+        facts={"planned": planned},
+    )
+
+
+@kind("soft-intervention", lesson=10, title="What a nudge reveals")
+def soft_intervention(rng: Random, difficulty: int) -> Orient | None:
+    dag = random_moral_dag(rng, nodes=3 + difficulty, density=0.5)
+    x = rng.choice(dag.nodes)
+    if not dag.parents(x) or not dag.children(x):
+        return None
+    larger, known = with_indicators(dag, [{x}]), soft_essential_graph(dag, [{x}])
+    (switch,) = set(larger.nodes) - set(dag.nodes)
+    moved = set(dag.descendants(x))
+
+    def why(arc: Edge) -> str:
+        a, b = arc if dag.has_arc(*arc) else arc[::-1]
+        if not known.has_arc(a, b):
+            return f"Nothing forces {a} — {b}: it is not at {x}, and no Meek rule reaches it."
+        if b == x:
+            return f"{a} is independent of the switch, so {switch} → {x} ← {a} is a v-structure."
+        if a == x:
+            return f"{b} depends on the switch, so the change flows through {x}: {x} → {b}."
+        return f"{a} → {b} follows by the Meek rules from the arrows at {x}."
+
+    rows = [(v, "dependent" if v in moved else "independent") for v in dag.neighbours(x)]
+    return Orient(
+        f"A switch {switch}, flipped at random, nudges {x} without cutting any arrow. Draw every "
+        "arrow that follows from the table.",
+        essential_graph(dag),
+        solution=set(known.directed),
+        why=why,
+        marks=Remark(nodes={x: "chosen"}),
+        legend={"node:chosen": "nudged"},
+        figures=[Table(f"The neighbours of {x}", ("Node", f"With {switch}"), rows)],
+        hints=[
+            f"Picture the arrow {switch} → {x}. A parent of {x} meets it in a collider.",
+            f"Neighbours that are independent of the switch point into {x}, and the others point "
+            "out. Then apply the Meek rules.",
+        ],
+        steps=[why(arc) for arc in sorted(known.directed, key=lambda arc: x not in arc)],
+        facts={"dag": dag, "target": x},
+    )

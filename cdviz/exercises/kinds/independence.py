@@ -1,0 +1,193 @@
+"""Exercises on d-separation and on the assumptions behind it."""
+
+from itertools import combinations, islice
+from random import Random
+
+from cdviz.exercises import (
+    ChooseMany,
+    ChooseOne,
+    PickNodes,
+    Remark,
+    kind,
+    kind_on_graph,
+    random_dag,
+    shuffled,
+)
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Node
+from cdviz.graphs.separation import (
+    Path,
+    d_separated,
+    d_separation,
+    minimal_separator,
+    paths_between,
+)
+
+_LEGEND = {"node:focus": "asked about", "node:given": "conditioned on"}
+_RULE = (
+    "A path is blocked by a non-collider that is given, or by a collider that is not given and has "
+    "no given descendant."
+)
+_MOST_PATHS = 6
+
+
+def _small_dag(rng: Random, difficulty: int) -> DAG:
+    return random_dag(rng, nodes=4 + difficulty, edges=4 + difficulty + rng.randint(0, 1))
+
+
+def _marks(asked: list[Node], given: list[Node]) -> Remark:
+    return Remark(nodes=dict.fromkeys(asked, "focus") | dict.fromkeys(given, "given"))
+
+
+def _told(path: Path) -> Remark:
+    return Remark(
+        f"{path} is {'open' if path.is_open else 'blocked'}: {path.reason}.",
+        edges=dict.fromkeys(path.edges, "new" if path.is_open else "witness"),
+        badges=dict.fromkeys(path.blockers, "✕"),
+    )
+
+
+def _some(rng: Random, nodes: list[Node]) -> list[Node]:
+    return rng.sample(nodes, min(len(nodes), rng.randint(1, 2)))
+
+
+@kind_on_graph("open-paths", lesson=1, title="Find the open paths", draw=_small_dag)
+def open_paths(dag: DAG, rng: Random) -> ChooseMany | None:
+    if len(dag.nodes) < 3:
+        return None
+    a, b, *others = rng.sample(dag.nodes, len(dag.nodes))
+    given = _some(rng, others)
+    paths = list(islice(paths_between(dag, a, b, given), _MOST_PATHS))
+    if dag.is_adjacent(a, b) or len({path.is_open for path in paths}) < 2:
+        return None
+    colliders = {v for path in paths for v in path.colliders}
+    return ChooseMany(
+        f"Given {dag.listing(given)}, which of these paths between {dag.listing((a, b))} are open?",
+        dag,
+        options=shuffled(rng, {str(path): _told(path) for path in paths}),
+        solution={str(path) for path in paths if path.is_open},
+        marks=_marks([a, b], given),
+        legend=_LEGEND,
+        hints=[
+            _RULE,
+            f"Arrowheads meet at {dag.listing(colliders) or 'no node'} on these paths. A node can "
+            "be a collider on one path and not on another.",
+        ],
+        steps=list(map(_told, paths)),
+        facts={"given": given, "paths": {str(path): path.nodes for path in paths}},
+    )
+
+
+@kind_on_graph("independent-nodes", lesson=1, title="Who is independent?", draw=_small_dag)
+def independent_nodes(dag: DAG, rng: Random) -> PickNodes | None:
+    if len(dag.nodes) < 3:
+        return None
+    a, *others = rng.sample(dag.nodes, len(dag.nodes))
+    given = _some(rng, others[1:])
+    free = [v for v in dag.nodes if v != a and v not in given]
+    apart = {v for v in free if d_separated(dag, a, v, given)}
+    if not apart or all(dag.is_adjacent(a, v) for v in free if v not in apart):
+        return None
+
+    def why(v: Node) -> Remark:
+        if v not in free:
+            return Remark(f"{dag.label(v)} is part of the question, so it is not a candidate.")
+        answer = d_separation(dag, a, v, given)
+        return _told(answer.open_path) if answer.open_path else Remark(repr(answer))
+
+    return PickNodes(
+        f"Which nodes are d-separated from {dag.label(a)} given {dag.listing(given)}?",
+        dag,
+        solution=apart,
+        why=why,
+        marks=_marks([a], given),
+        legend=_LEGEND,
+        hints=[
+            f"Walk out from {dag.label(a)} along open paths, and see what you cannot reach. {_RULE}",
+            f"You are looking for {len(apart)} of the {len(free)} candidates.",
+        ],
+        steps=list(map(why, free)),
+        facts={"a": a, "given": given},
+    )
+
+
+@kind_on_graph("find-a-separator", lesson=1, title="Block every path", draw=_small_dag)
+def find_a_separator(dag: DAG, rng: Random) -> PickNodes | None:
+    if len(dag.nodes) < 3:
+        return None
+    a, b, *others = rng.sample(dag.nodes, len(dag.nodes))
+    solution = minimal_separator(dag, a, b)
+    if not solution or d_separated(dag, a, b, others):  # "click everything" must not work
+        return None
+
+    def judge(given: frozenset[Node]) -> Remark | str | None:
+        if given & {a, b}:
+            return f"Leave out {dag.listing((a, b))}: they are the two to separate."
+        path = d_separation(dag, a, b, given).open_path
+        return path and _told(path)
+
+    first = d_separation(dag, a, b).open_path
+    assert first
+    return PickNodes(
+        f"Choose nodes to condition on, so that {dag.listing((a, b))} are d-separated.",
+        dag,
+        solution=solution,
+        judge=judge,
+        marks=_marks([a, b], []),
+        legend={"node:focus": "to separate"},
+        hints=[f"{_RULE} So one node too many can open a path.", _told(first)],
+        steps=[
+            f"Condition on {dag.listing(solution)}, and check each path.",
+            *map(_told, d_separation(dag, a, b, solution).paths),
+        ],
+        facts={"pair": (a, b)},
+    )
+
+
+_MEANINGS = {
+    "The Markov condition": "it fails when d-separated nodes are dependent, as when the variable "
+    "that should block a path is recorded too coarsely",
+    "Faithfulness": "it fails when effects cancel, so that connected nodes look independent",
+    "Acyclicity": "it fails when a variable affects itself through others",
+    "Causal sufficiency": "it fails when something unmeasured causes two measured variables",
+}
+_CASES = {
+    "The Markov condition": (
+        "Speed causes braking distance only through energy. You record energy just as 'low' or "
+        "'high', and within each class, speed still predicts braking distance.",
+        "Study affects marks only through knowledge. You measure knowledge with one quiz question, "
+        "and among those who get it right, study still predicts marks.",
+    ),
+    "Faithfulness": (
+        "A pill raises the risk of a clot directly, and lowers it by exactly as much by preventing "
+        "pregnancy. Clots are equally common with and without it.",
+        "A subsidy raises a family's income, and the tax that comes with it takes exactly the same "
+        "amount away. The data shows no link between subsidy and income.",
+    ),
+    "Acyclicity": (
+        "More hares feed more lynxes, and more lynxes eat more hares. You have one long-run "
+        "average of each for every forest.",
+        "Poor sleep raises stress, and stress spoils sleep. You ask each person once about both.",
+    ),
+    "Causal sufficiency": (
+        "Children with bigger feet read better. Your table has shoe size and reading score, but "
+        "not age.",
+        "Fires attended by more firefighters do more damage. Nobody recorded how big each fire was.",
+    ),
+}
+
+
+@kind("broken-assumption", lesson=1, title="Which assumption fails?")
+def broken_assumption(rng: Random, difficulty: int) -> ChooseOne:
+    name = rng.choice(list(_CASES))
+    left_out = rng.choice([pair for pair in combinations(_CASES, 2) if name not in pair])
+    return ChooseOne(
+        f"{rng.choice(_CASES[name])} Which assumption does this break most directly?",
+        options=shuffled(rng, {text: f"{text}: {why}." for text, why in _MEANINGS.items()}),
+        solution=name,
+        hints=[
+            "Is there a loop, a missing variable, a blurred variable, or an exact coincidence?",
+            f"It is neither “{left_out[0]}” nor “{left_out[1]}”.",
+        ],
+        steps=[f"{name}: {_MEANINGS[name]}."],
+    )

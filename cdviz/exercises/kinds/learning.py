@@ -1,0 +1,137 @@
+"""Exercises on learning a graph from tests: PC, and samples from an experiment."""
+
+from itertools import combinations
+from random import Random
+
+from cdviz.activities.meek_story import step_sentence
+from cdviz.activities.view import Table
+from cdviz.discovery import Answer, Collider, orient_from_samples, pc
+from cdviz.exercises import Orient, PickEdges, Remark, kind, random_dag, random_moral_dag
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Edge
+from cdviz.graphs.rules import MeekStep
+from cdviz.sem import FisherZ, LinearModel
+from cdviz.sem.independence import spell_p
+
+_ALPHA = 0.05
+_NOT_FORCED = "Neither the tests nor the Meek rules force {}."
+
+
+def _is_borderline(p: float) -> bool:
+    """So near the level that rounding could mislead."""
+    return abs(p - _ALPHA) < 0.005
+
+
+@kind("pc-skeleton", lesson=9, title="Remove edges as PC does")
+def pc_skeleton(rng: Random, difficulty: int) -> PickEdges | None:
+    dag = random_dag(rng, nodes=3 if difficulty == 1 else 4, edges=1 + difficulty)
+    seed = rng.randrange(2**32)
+    data = LinearModel.random(dag, seed=seed, standardise=True).draw(100, seed=seed)
+    result, test, pairs = pc(data, _ALPHA), FisherZ(data), list(combinations(dag.nodes, 2))
+    # Each pair's deciding test, and for some its plain correlation too, which may mislead.
+    deciding = [test(a, b, result.evidence(a, b).given) for a, b in pairs]
+    plain = [test(t.a, t.b) for t in deciding if t.given]
+    tests = deciding + rng.sample(plain, min(len(plain), 2))
+    tests.sort(key=lambda t: (len(t.given), t.a, t.b))
+    removed = {pair for pair in pairs if not result.skeleton.is_adjacent(*pair)}
+    if not removed or any(_is_borderline(t.p_value) for t in tests):
+        return None
+
+    def why(edge: Edge) -> str:
+        if edge in removed:
+            return f"{result.evidence(*edge)}. One p-value above {_ALPHA} removes the edge."
+        return f"Every test of {dag.listing(edge)} has p below {_ALPHA}, so their edge stays."
+
+    rows = [
+        (dag.listing((t.a, t.b)), dag.listing(t.given) or "—", spell_p(t.p_value)) for t in tests
+    ]
+    return PickEdges(
+        f"PC starts from this complete graph, with α = {_ALPHA}. The table includes each pair's "
+        "largest p-value. Which edges does PC remove?",
+        PDAG(undirected=pairs),
+        solution=removed,
+        why=why,
+        figures=[Table("Tests of independence", ("Pair", "Given", "Result"), rows)],
+        hints=[
+            "A small p-value is evidence of dependence. A large one is read as independence.",
+            f"Remove an edge if any one of its tests has p above {_ALPHA}, whatever the others say.",
+        ],
+        steps=list(map(why, pairs)),
+        facts={"p_values": [((t.a, t.b), t.p_value) for t in tests]},
+    )
+
+
+@kind("pc-arrows", lesson=9, title="From independences to arrows")
+def pc_arrows(rng: Random, difficulty: int) -> Orient | None:
+    dag = random_dag(rng, nodes=4 + (difficulty > 1), edges=2 + difficulty + rng.randint(0, 1))
+    result = pc(dag)
+    graph, reasons = result.graph, dict[Edge, Remark]()
+    for step in result.trace:
+        if isinstance(step, Collider):
+            text = (
+                f"{step.test}, and that leaves out their common neighbour {step.node}. So "
+                f"{step.test.a} → {step.node} ← {step.test.b}."
+            )
+            reasons |= dict.fromkeys(step.arcs, Remark(text, edges=dict.fromkeys(step.arcs, "new")))
+        elif isinstance(step, MeekStep):
+            reasons[step.arc] = Remark(step_sentence(graph, step), edges={step.arc: "new"})
+    if not reasons:
+        return None
+    tests = [step for step in result.trace if isinstance(step, Answer)]
+    rows = [(dag.listing((t.a, t.b)), dag.listing(t.given) or "nothing") for t in tests]
+    first = next(step for step in result.trace if isinstance(step, Collider))
+    return Orient(
+        "PC has found this skeleton and these independences. Draw every arrow that follows.",
+        result.skeleton,
+        solution=set(graph.directed),
+        why=lambda arc: _reason(reasons, arc),
+        figures=[Table("Independences", ("Pair", "Independent given"), rows)],
+        hints=[
+            "Look for a — c — b with no edge between a and b. If c is not in the set that "
+            "separates them, it is a collider. Then apply the Meek rules.",
+            reasons[first.arcs[0]],
+        ],
+        steps=list({remark.text: remark for remark in reasons.values()}.values()),
+        facts={"dag": dag},
+    )
+
+
+@kind("read-an-experiment", lesson=9, title="Arrows from a sample")
+def read_an_experiment(rng: Random, difficulty: int) -> Orient | None:
+    dag = random_moral_dag(rng, nodes=3 + difficulty, density=0.5)
+    graph, x, seed = essential_graph(dag), rng.choice(dag.nodes), rng.randrange(2**32)
+    model = LinearModel.random(dag, seed=seed, standardise=True)
+    data = model.do({x}).draw(200, seed=seed)
+    result, test = orient_from_samples(graph, [({x}, data)], alpha=_ALPHA), FisherZ(data)
+    tests = [test(x, v) for v in dag.nodes if v != x]
+    if result.graph != essential_graph(dag, [{x}]) or len(result.verdicts) < 2:
+        return None
+    if any(_is_borderline(t.p_value) for t in tests):
+        return None
+    reasons = {v.arc: Remark(f"{v}.", edges={v.arc: "new"}) for v in result.verdicts if v.arc}
+    for step in result.trace:
+        if isinstance(step, MeekStep):
+            reasons[step.arc] = Remark(step_sentence(graph, step), edges={step.arc: "new"})
+    rows = [(t.b, f"{t.correlation:.2f}", spell_p(t.p_value)) for t in tests]
+    return Orient(
+        f"You set {x} at random in 200 samples. With α = {_ALPHA}, orient the edges at {x}, and "
+        "then whatever the Meek rules force.",
+        graph,
+        solution=set(result.graph.directed),
+        why=lambda arc: _reason(reasons, arc),
+        marks=Remark(nodes={x: "chosen"}),
+        legend={"node:chosen": "set at random"},
+        figures=[Table(f"Correlation with {x}", ("Node", "r", "Result"), rows)],
+        hints=[
+            f"Once {x} is set at random, only its descendants are correlated with it.",
+            f"A neighbour with p below {_ALPHA} is a child of {x}. Any other neighbour is a parent.",
+        ],
+        steps=list(reasons.values()),
+        facts={"dag": dag, "target": x},
+    )
+
+
+def _reason(reasons: dict[Edge, Remark], arc: Edge) -> Remark:
+    found = reasons.get(arc) or reasons.get((arc[1], arc[0]))
+    return found or Remark(_NOT_FORCED.format(f"{arc[0]} → {arc[1]}"))

@@ -1,0 +1,137 @@
+"""The widgets on independence and data."""
+
+from collections.abc import Iterable
+
+from cdviz.activities.discovery.assumptions import Doubting
+from cdviz.activities.discovery.from_nothing import FromNothing
+from cdviz.activities.discovery.lab import Experimenting
+from cdviz.activities.discovery.paths import Separating
+from cdviz.activities.discovery.pc_steps import PCStepping
+from cdviz.activities.discovery.sample_game import SampleGaming
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Node
+from cdviz.sem.model import LinearModel
+from cdviz.widgets.frame import ActivityWidget
+
+
+class DSeparationExplorer(ActivityWidget):
+    """Pick two nodes, condition on others, and watch paths open and close (Pearl 1988).
+
+    ``graph`` is a DAG, which gets random weights, or a `LinearModel`; its simulated data is plotted
+    beside it. From Python, read ``pair``, ``given`` and ``separated``, and call ``pick``,
+    ``click_node`` and ``separate``. A click finds at most the 12 shortest paths.
+
+    >>> explorer = DSeparationExplorer(a="rain", b="sprinkler")
+    >>> explorer.click_node("cloud")
+    >>> explorer.separated
+    True
+    """
+
+    def __init__(
+        self,
+        graph: LinearModel | PDAG | None = None,
+        a: Node = None,
+        b: Node = None,
+        given: Iterable[Node] = (),
+        *,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(Separating(graph, tuple(v for v in (a, b) if v is not None), given, seed))
+
+
+class AssumptionExplorer(ActivityWidget):
+    """Break "Markov", "faithfulness", "acyclicity" or "sufficiency", and see graph and data part.
+
+    These are the assumptions of Spirtes, Glymour and Scheines (2000). A click runs one test.
+
+    >>> explorer = AssumptionExplorer()
+    >>> explorer.choose("sufficiency", broken=True)
+    >>> explorer.test.p_value < 0.001
+    True
+    """
+
+    def __init__(self, assumption: str = "Markov", *, seed: int = 0) -> None:
+        super().__init__(Doubting(assumption, seed))
+
+
+class PCStepper(ActivityWidget):
+    """Step through PC (Spirtes and Glymour 1991), with a slider for the sample size.
+
+    ``source`` is a table of data, or a DAG or `LinearModel` to simulate and to mark the result
+    against. ``rows=None`` uses the whole table, or a model's perfect answers. From Python, read
+    ``graph`` (the step on show) and ``result``, and call ``step``, ``skip``, ``set_rows``,
+    ``set_alpha`` and ``resample``. Each setting runs `pc` once, on at most 15 variables.
+
+    >>> stepper = PCStepper(PDAG([("a", "c"), ("b", "c")]))
+    >>> stepper.skip()
+    >>> stepper.graph.directed
+    (('a', 'c'), ('b', 'c'))
+    """
+
+    def __init__(
+        self, source: object = None, rows: int | None = None, alpha: float = 0.05, *, seed: int = 0
+    ) -> None:
+        super().__init__(PCStepping(source, rows, alpha, seed))
+
+
+class InterventionLab(ActivityWidget):
+    """A graph and its scatter plots, before and after a "hard" or a "soft" intervention.
+
+    The two kinds are those of Eberhardt and Scheines (2007). ``graph`` is a DAG or a `LinearModel`.
+    From Python, read ``targets``, ``model`` and ``changed``, and call ``intervene``, ``set_kind``,
+    ``set_shift`` and ``set_spread``. A click draws 200 rows.
+
+    >>> lab = InterventionLab()
+    >>> lab.intervene({"sprinkler"})
+    >>> lab.changed.correlation("sprinkler", "rain")
+    0.0
+    """
+
+    def __init__(
+        self, graph: LinearModel | PDAG | None = None, kind: str = "hard", *, seed: int = 0
+    ) -> None:
+        super().__init__(Experimenting(graph, kind, seed))
+
+
+class StartingFromNothing(ActivityWidget):
+    """Find a hidden DAG with no skeleton to start from (Eberhardt, Glymour and Scheines 2005).
+
+    ``graph`` is the DAG to hide, or a number of nodes from 2 to 12. On two or three nodes every
+    DAG is shown, and struck out by the answers that contradict it. On more, each pair is settled
+    on its own evidence, in O(n²) a click, and the binary-code design is offered. With ``soft``,
+    each target gets its own indicator. From Python, read ``possible``, ``relations``,
+    ``experiments`` and ``finished``, and call ``run``, ``follow_code`` and ``new_puzzle``.
+
+    >>> puzzle = StartingFromNothing(PDAG([("a", "b")]))
+    >>> puzzle.run({"b"})
+    >>> puzzle.possible
+    (DAG(nodes=['a', 'b']), DAG([('a', 'b')]))
+    """
+
+    def __init__(self, graph: PDAG | int = 3, *, soft: bool = False, seed: int = 0) -> None:
+        super().__init__(FromNothing(graph, soft, seed))
+
+
+class SampleGame(ActivityWidget):
+    """The intervention game on data: each click draws ``rows`` samples, and tests set the arrows.
+
+    It hides ``graph`` (a DAG or a `LinearModel`; given undirected edges, a DAG that fits them), and
+    runs one test at level ``alpha`` for each edge cut (He and Geng 2008). The end shows which
+    arrows are wrong, and why. From Python, read ``graph``, ``finished`` and ``mistakes``, and call
+    ``intervene``, ``set_rows``, ``reveal`` and ``new_game``.
+
+    >>> game = SampleGame(PDAG([("a", "b")]), rows=1000)
+    >>> game.intervene("a")
+    >>> game.graph.directed, game.mistakes
+    ((('a', 'b'),), {})
+    """
+
+    def __init__(
+        self,
+        graph: LinearModel | PDAG | None = None,
+        rows: int = 50,
+        alpha: float = 0.05,
+        *,
+        seed: int = 0,
+    ) -> None:
+        super().__init__(SampleGaming(graph, rows, alpha, seed))

@@ -1,0 +1,126 @@
+from functools import partial
+from random import Random
+
+import pytest
+
+import cdviz as cd
+from cdviz.activities.discovery.assumptions import STORIES
+from cdviz.sem import LinearModel
+from tests import brute
+from tests.abuse import AWKWARD_DAGS, abuse, text_of
+from tests.discovery.test_experiments import answers
+
+ON_A_GRAPH = [
+    cd.DSeparationExplorer,
+    cd.InterventionLab,
+    cd.PCStepper,
+    cd.SampleGame,
+    cd.StartingFromNothing,
+]
+TRIANGLE = cd.DAG([("a", "b"), ("b", "c"), ("a", "c")])
+
+
+@pytest.mark.parametrize("widget", ON_A_GRAPH)
+@pytest.mark.parametrize("name", AWKWARD_DAGS)
+def test_random_moves_on_awkward_graphs(widget, name):
+    dag = AWKWARD_DAGS[name]
+    if len(dag.nodes) < 2:
+        with pytest.raises(cd.CdvizError, match="nodes"):
+            widget(dag)
+    else:
+        abuse(partial(widget, dag), moves=25)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        *ON_A_GRAPH,
+        cd.AssumptionExplorer,
+        lambda: cd.PCStepper(cd.datasets.auto_mpg()),
+        lambda: cd.StartingFromNothing(soft=True),
+    ],
+)
+def test_random_moves_on_the_defaults(make):
+    abuse(make, seed=1)
+
+
+def test_conditioning_on_a_descendant_opens_a_collider():
+    explorer = cd.DSeparationExplorer()
+    seen = []
+    for node in ("rain", "sprinkler", "cloud", "slippery"):
+        explorer.click_node(node)
+        seen.append(explorer.separated)
+    assert seen == [None, False, True, False]
+    assert "the collider wet has the given descendant slippery" in explorer.message
+
+
+@pytest.mark.parametrize("assumption", STORIES)
+def test_graph_and_data_agree_until_the_assumption_is_broken(assumption):
+    explorer = cd.AssumptionExplorer()
+    for broken in (False, True):
+        explorer.choose(assumption, broken)
+        assert len(set(explorer.view().stats.values())) == 1 + broken
+
+
+def test_every_step_of_pc_can_be_shown_and_the_last_is_its_result():
+    for seed in range(6):
+        stepper = cd.PCStepper(cd.DAG(brute.random_dag(7, 0.5, seed)), 50, 0.2, seed=seed).activity
+        while not stepper.at_last_frame:
+            assert stepper.message
+            stepper.step()
+        assert stepper.graph == stepper.result.graph
+
+
+def test_the_dags_left_are_those_that_would_have_answered_alike():
+    dags, design = brute.all_dags(3), [{0}, {0, 1}, set()]
+    for size in (1, 2, 3):
+        said = {arcs: answers(arcs, 3, design[:size]) for arcs in dags}
+        for arcs in dags:
+            puzzle = cd.StartingFromNothing(cd.DAG(arcs, range(3))).activity
+            for targets in design[:size]:
+                if not puzzle.finished:
+                    puzzle.run(targets)
+            left = {frozenset(dag.edges) for dag in puzzle.possible}
+            assert left == {other for other in dags if said[other] == said[arcs]}
+
+
+@pytest.mark.parametrize("soft", [False, True])
+@pytest.mark.parametrize("n", [2, 3, 4, 8, 12])
+def test_the_promised_number_of_experiments_finds_the_dag(n, soft):
+    arcs = brute.random_dag(n, 0.7, n)
+    puzzle = cd.StartingFromNothing(cd.DAG(arcs, range(n)), soft=soft)
+    if soft:
+        puzzle.run(set(range(n - 1)))
+    while not puzzle.finished:
+        puzzle.follow_code()
+    assert len(puzzle.experiments) <= (1 if soft else n.bit_length())
+    assert {puzzle.scene.ends(edge) for edge in puzzle.scene.edges} == arcs
+
+
+@pytest.mark.parametrize("widget", [cd.SampleGame, cd.StartingFromNothing])
+def test_the_hidden_dag_does_not_show(widget):
+    first, second = widget(TRIANGLE), widget(cd.DAG((b, a) for a, b in TRIANGLE.edges))
+    assert (first.scene, text_of(first)) == (second.scene, text_of(second))
+
+
+def test_the_game_explains_exactly_the_wrong_arrows():
+    causes = set()
+    dag = cd.DAG([tuple(ends) for ends in ("ab", "ac", "bc", "bd", "cd", "ad", "de", "ef", "eg")])
+    for seed in range(60):
+        game, rng = cd.SampleGame(dag, rows=20, alpha=0.2, seed=seed).activity, Random(seed)
+        while not game.finished and len(game.state.trials) < 8:
+            game.intervene(rng.choice(game.graph.undirected)[0])
+            while not game.at_last_frame:
+                game.step()
+        game.reveal()
+        assert set(game.mistakes) == set(game.graph.directed) - set(dag.edges)
+        causes |= {why.split(":")[0] for why in game.mistakes.values()}
+    assert causes == {"A miss", "A false alarm", "Inherited", "Cancelling paths"}
+
+
+def test_cancelling_paths_fool_any_number_of_rows():
+    model = LinearModel(TRIANGLE, {("a", "b"): 1, ("b", "c"): 1, ("a", "c"): -1})
+    assert "faithfulness" in cd.DSeparationExplorer(model, "a", "c").message
+    game = cd.SampleGame(model, rows=2000)
+    game.intervene("a")
+    assert game.mistakes["c", "a"].startswith("Cancelling paths")
