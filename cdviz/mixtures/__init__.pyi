@@ -1,0 +1,14 @@
+from .breaking import BreakingSet as BreakingSet
+from .cadim import ParentSearch as ParentSearch
+from .discovering import METHODS as METHODS
+from .discovering import Discovery as Discovery
+from .discovering import discover as discover
+from .examples import WorstCase as WorstCase
+from .examples import example as example
+from .examples import random_mixture as random_mixture
+from .examples import tree_worst_case as tree_worst_case
+from .examples import worst_case as worst_case
+from .linear import LinearMixture as LinearMixture
+from .model import Mixture as Mixture
+from .oracle import GraphOracle as GraphOracle
+from .sampled import SampleOracle as SampleOracle

@@ -1,0 +1,123 @@
+"""Find the true edges of a mixture by intervening."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from tqdm import tqdm
+
+from cdviz.design.outcomes import bits
+from cdviz.errors import CdvizError, listing
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+from cdviz.mixtures.breaking import QUICK_EFFORT
+from cdviz.mixtures.cadim import Experiments, ParentSearch, find_parents
+from cdviz.mixtures.model import Mixture
+from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
+from cdviz.mixtures.refining import all_but_one, grow_shrink, repaired
+from cdviz.sem.independence import checked_alpha
+
+METHODS = ("repaired", "published", "grow-shrink", "all-but-one")
+_SECONDS_BEFORE_BAR = 2
+
+
+@dataclass(frozen=True, repr=False)
+class Discovery:
+    """The ``edges`` that `discover` found, and how. ``searches`` is CADIM's trace for each node.
+
+    >>> from cdviz.mixtures import example
+    >>> discover(example("four").oracle())
+    <Discovery: 5 edges from 8 experiments on at most 3 nodes>
+    """
+
+    edges: tuple[Edge, ...]
+    searches: Mapping[Node, ParentSearch]
+    _names: DAG = field(compare=False)
+    _sets: Sequence[int]
+
+    @cached_property
+    def interventions(self) -> tuple[frozenset[Node], ...]:
+        """Each different set that was intervened on, in order."""
+        return tuple(frozenset(self._names.nodes_at(bits(mask))) for mask in self._sets)
+
+    @property
+    def largest(self) -> int:
+        """The size of the largest set."""
+        return max((mask.bit_count() for mask in self._sets), default=0)
+
+    @property
+    def inexact(self) -> tuple[Node, ...]:
+        """The nodes whose breaking set is valid, but may be larger than the smallest."""
+        return tuple(v for v, search in self.searches.items() if not search.breaking_set.exact)
+
+    def parents(self, node: Node) -> tuple[Node, ...]:
+        """The nodes found to have an arrow into ``node``."""
+        self._names.id_of(node)
+        return tuple(a for a, b in self.edges if b == node)
+
+    def score(self, truth: Mixture) -> dict[str, float]:
+        """The precision and the recall of the edges. With nothing to get wrong, each is 1."""
+        found, true = set(self.edges), set(truth.true_edges)
+        return {
+            "precision": len(found & true) / len(found) if found else 1.0,
+            "recall": len(found & true) / len(true) if true else 1.0,
+        }
+
+    def __repr__(self) -> str:
+        text = f"{len(self.edges):,} edges from {len(self._sets):,} experiments"
+        text += f" on at most {self.largest} nodes"
+        if self.inexact:
+            text += f"; the breaking sets of {listing(self.inexact)} may not be the smallest"
+        return f"<Discovery: {text}>"
+
+
+def discover(
+    oracle: MixtureOracle,
+    method: str = "repaired",
+    *,
+    alpha: float | None = None,
+    effort: int = QUICK_EFFORT,
+    progress: bool = True,
+) -> Discovery:
+    """Find the true edges of a hidden mixture by CADIM (Varıcı et al. 2024).
+
+    With an exact oracle the edges are exact, from at most 2n² − n experiments. Those for node i
+    have at most |parents| + τ + 1 members, where τ is its cyclic complexity. If a smallest breaking
+    set takes more than ``effort`` to find, a valid one takes its place, and ``inexact`` says so.
+
+    On samples, "published" tests correlations at ``alpha`` = 0.05. "repaired" tests means and
+    spreads at 0.001, and then tests every node again with the parents held, so its sets can pass
+    the bound. "grow-shrink" and "all-but-one" are baselines with no bound on size.
+
+    >>> from cdviz.mixtures import example
+    >>> discover(example("four").oracle()).edges
+    ((1, 2), (1, 4), (2, 3), (3, 2), (3, 4))
+    """
+    if not isinstance(oracle, MixtureOracle):
+        raise CdvizError(
+            f"discover needs a mixture's oracle, such as mixture.oracle(), not "
+            f"{type(oracle).__name__}."
+        )
+    if method not in METHODS:
+        raise CdvizError(f"The method must be {listing(map(repr, METHODS), 'or')}, not {method!r}.")
+    criterion = Criterion(True, 0.05) if method == "published" else Criterion()
+    if alpha is not None:
+        criterion = Criterion(criterion.correlation_only, checked_alpha(alpha))
+    lab, names = Experiments(oracle, criterion), oracle.names
+    descendants = [] if method == "all-but-one" else lab.descendants()
+    searches, arcs = {}, []
+    for v, node in enumerate(
+        tqdm(names.nodes, "Nodes", disable=not progress, delay=_SECONDS_BEFORE_BAR, leave=False)
+    ):
+        if method == "all-but-one":
+            parents = all_but_one(lab, v)
+        elif method == "grow-shrink":
+            parents = grow_shrink(lab, descendants, v)
+        else:
+            searches[node] = find_parents(lab, descendants, v, effort)
+            parents = mask_of(map(names.id_of, searches[node].parents))
+            if method == "repaired" and not oracle.is_exact:
+                parents = repaired(lab, parents, v)
+        arcs += [(u, v) for u in bits(parents)]
+    edges = tuple((names.nodes[a], names.nodes[b]) for a, b in sorted(arcs))
+    return Discovery(edges, searches, names, tuple(lab.sets))
