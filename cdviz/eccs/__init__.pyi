@@ -3,14 +3,15 @@ from .comparison import compare as compare
 from .comparison import full_design as full_design
 from .edges import EdgeState as EdgeState
 from .examples import example as example
+from .examples import example_model as example_model
 from .examples import flawed_copy as flawed_copy
 from .instances import Instance as Instance
-from .instances import random_instance as random_instance
 from .instances import random_data as random_data
+from .instances import random_instance as random_instance
 from .instances import random_model as random_model
-from .review import Review as Review
 from .records import Judgement as Judgement
 from .records import Question as Question
+from .review import Review as Review
 from .simulation import Run as Run
 from .simulation import relative_error as relative_error
 from .simulation import simulate as simulate

@@ -6,6 +6,7 @@ from typing import TypeAlias
 from cdviz.eccs.edges import Edges, members, sweep
 from cdviz.eccs.problem import NO_PATH, Plan, Problem, moves
 from cdviz.eccs.single_edits import single_edit
+from cdviz.errors import counted
 
 _Toggle: TypeAlias = Callable[[Problem, Edges, int], Edges | None]
 """Changes a copy of the graph so that a node joins or leaves the set, or gives None."""
@@ -40,8 +41,8 @@ def _best_toggle(problem: Problem, edges: Edges, put_in: _Toggle, take_out: _Tog
     claims = tuple(edges.claims_leading_to(goal))
     move = "Taking {} out of" if chosen >> v & 1 else "Putting {} into"
     reason = (
-        f"{move.format(problem.labels[v])} the adjustment set takes {len(claims)} "
-        f"edit{'s' * (len(claims) > 1)}, and moves the ATE most: from {now:.4g} to {ate:.4g}."
+        f"{move.format(problem.labels[v])} the adjustment set moves the ATE most: from {now:.4g} "
+        f"to {ate:.4g}. It takes {counted(len(claims), 'edit')} in all."
     )
     return Plan(claims, reason)
 

@@ -59,8 +59,8 @@ _STORIES = {
             ("harvest", "profit"): 1,
             ("subsidy", "profit"): 1,
         },
-        missing=(("soil", "harvest"), ("fertiliser", "weeds"), ("subsidy", "profit")),
-        invented=(("weeds", "fertiliser"), ("soil", "weeds"), ("rain", "subsidy")),
+        missing=(("soil", "harvest"), ("fertiliser", "weeds"), ("harvest", "profit")),
+        invented=(("weeds", "fertiliser"), ("profit", "harvest"), ("rain", "subsidy")),
     ),
     "exercise": _Story(
         "exercise",
@@ -81,15 +81,23 @@ def example(name: str = "farm") -> Instance:
     >>> example("exercise").start
     DAG([('exercise', 'health'), ('exercise', 'income')])
     """
+    model, story = example_model(name), _STORIES[name]
+    draft = DAG({*story.weights, *story.invented} - {*story.missing}, model.dag.nodes)
+    return Instance(draft, model.draw(ROWS, seed=1), story.treatment, story.outcome, model.dag)
+
+
+def example_model(name: str) -> LinearModel:
+    """The true model of an `example`.
+
+    >>> example_model("exercise").equation("health")
+    'health = 1 exercise + 2 income + N(0, 1)'
+    """
     if name not in _STORIES:
-        raise CdvizError(
-            f"There is no example {name!r}: choose {listing(map(repr, _STORIES), 'or')}."
-        )
+        names = listing(map(repr, _STORIES), "or")
+        raise CdvizError(f"There is no example {name!r}: choose {names}.")
     story = _STORIES[name]
-    truth = DAG(story.weights)
-    draft = DAG({*story.weights, *story.invented} - {*story.missing}, truth.nodes)
-    data = LinearModel(truth, story.weights).draw(ROWS, seed=1)
-    return Instance(draft, data, story.treatment, story.outcome, truth)
+    roles = {story.treatment: ["exposure"], story.outcome: ["outcome"]}
+    return LinearModel(DAG(story.weights, roles=roles), story.weights)
 
 
 def flawed_copy(truth: PDAG, treatment: Node, outcome: Node, *, seed: int = 0) -> Instance:

@@ -128,9 +128,9 @@ class _Lookahead:
             claim = Claim(b, a, False)
         if claim.a != a:
             forward, backward = backward, forward
+        doubt = f"{wrong:.0%} differ from yours here" if wrong else "all agree with yours here"
         reason = (
-            f"Of {_SAMPLES} graphs drawn to fit the data, {wrong:.0%} disagree with yours about "
-            f"this pair. Their median ATE is {np.median(self.effects):.4g}, and this answer is "
-            "expected to bring yours closest to theirs."
+            f"Of {_SAMPLES} graphs drawn to fit the data, {doubt}. Their median ATE is "
+            f"{np.median(self.effects):.4g}, and no other question is expected to bring yours nearer."
         )
         return Plan((claim,), reason, chances=(forward, backward, neither))

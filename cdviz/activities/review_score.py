@@ -1,0 +1,61 @@
+"""A learner's review, scored against the true graph and beside the strategies."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from cdviz.activities.effect_question import figure, node_styles
+from cdviz.activities.view import Gallery, Panel, Picture
+from cdviz.drawing.plots import bar_plot, line_plot
+from cdviz.drawing.scene import Board
+from cdviz.eccs.review import Review
+from cdviz.eccs.simulation import Run, relative_error, simulate, true_answer
+from cdviz.eccs.strategies import PUBLISHED
+from cdviz.effects.estimate import Estimate
+from cdviz.errors import counted, listing
+from cdviz.graphs.graph import DAG
+
+
+def estimates_since(first: Review, review: Review) -> list[Estimate]:
+    """The ATE of ``first``, and after each judgement that ``review`` has had since."""
+    return [first.ate, *(j.after for j in review.judgements[len(first.judgements) :])]
+
+
+def score_sentence(review: Review, truth: DAG) -> str:
+    reference = review.ate_in(truth)
+    text = f"The true graph gives an ATE of {figure(reference)}, and yours {figure(review.ate)}"
+    text += f": an error of {relative_error(review.ate, reference):.1%}." if reference else "."
+    latest = {frozenset((j.a, j.b)): j for j in review.judgements}
+    wrong = [j for j in latest.values() if j.answer != true_answer(truth, j.a, j.b)]
+    if wrong:
+        pairs = listing(truth.spell(j.a, j.b, mark="—") for j in wrong)
+        text += f" The truth differs from your answer about {pairs}."
+    return text
+
+
+def score_panels(first: Review, review: Review, truth: DAG, board: Board) -> list[Panel]:
+    """Each strategy starts from ``first``, and gets as many judgements as ``review`` has had."""
+    yours, reference = estimates_since(first, review), review.ate_in(truth)
+    count = len(yours) - 1
+    ates: dict[str, Sequence[float]] = {"you": yours}
+    ates |= {run.strategy: run.ates for run in _rivals(first, truth, count)}
+    unit, scale = ("error, %", 100 / abs(reference)) if reference else ("absolute error", 1)
+    errors = {name: [abs(ate - reference) * scale for ate in row] for name, row in ates.items()}
+    last = {name: round(row[-1], 1 if reference else 4) for name, row in errors.items()}
+    curves = {name: (range(count + 1), row) for name, row in errors.items()}
+    t, y, graph = review.treatment, review.outcome, review.graph
+    scene = board.scene(
+        truth,
+        nodes=node_styles(t, y, reference.adjustment_set or ()),
+        edges={arc: "new" for arc in truth.directed if not graph.has_arc(*arc)},
+    )
+    pictures = [
+        Picture(bar_plot(last, unit, size=(230, 190), marked={"you"}), "Lower is better"),
+        Picture(line_plot(curves, "judgements", unit, size=(240, 150)), "On the way"),
+        Picture(scene, "The true graph. Yours lacks the thick arrows.", 250),
+    ]
+    return [Gallery(f"The score after {counted(count, 'judgement')}", pictures)]
+
+
+@lru_cache(maxsize=4)
+def _rivals(first: Review, truth: DAG, judgements: int) -> list[Run]:
+    return [simulate(first.copy(name), truth, judgements) for name in ("default", *PUBLISHED)]

@@ -1,0 +1,226 @@
+"""Exercises on adjustment sets, and on the edits that matter to an effect."""
+
+from contextlib import suppress
+from itertools import pairwise, permutations
+from math import prod
+from random import Random
+
+from cdviz.effects.adjustment import (
+    Effect,
+    Verdict,
+    check_adjustment,
+    is_adjustment_set,
+    optimal_adjustment_set,
+    path_kind,
+)
+from cdviz.errors import CycleError
+from cdviz.exercises import ChooseMany, Number, PickNodes, Remark, kind, kind_on_graph, random_dag
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+from cdviz.graphs.separation import paths_between
+
+_LEGEND = {"badge:T": "treatment", "badge:Y": "outcome"}
+_MOST_PAIRS_TRIED = 300
+_RECIPE = (
+    "The optimal set holds the parents of the nodes on causal paths (the outcome included, the "
+    "treatment not), less the treatment and its descendants."
+)
+
+
+def _graph(rng: Random, difficulty: int) -> DAG:
+    return random_dag(rng, nodes=4 + difficulty, edges=4 + 2 * difficulty)
+
+
+def _confounded_pair(dag: DAG, rng: Random) -> tuple[Node, Node, frozenset[Node]] | None:
+    """A treatment, an outcome and their optimal set, where some adjustment is needed."""
+    pairs = [(t, y) for t in dag.nodes if dag.parents(t) for y in dag.descendants(t)]
+    for t, y in rng.sample(pairs, min(len(pairs), _MOST_PAIRS_TRIED)):
+        optimal = optimal_adjustment_set(dag, t, y)
+        if optimal and not is_adjustment_set(dag, t, y, ()):
+            return t, y, optimal
+    return None
+
+
+def _marks(t: Node, y: Node) -> Remark:
+    return Remark(nodes={t: "focus", y: "focus"}, badges={t: "T", y: "Y"})
+
+
+def _shown(verdict: Verdict, opening: str, given: frozenset[Node] = frozenset()) -> Remark:
+    """A verdict, with its open path or its forbidden nodes on the graph."""
+    edges = verdict.open_path.edges if verdict.open_path else ()
+    nodes = dict.fromkeys(given, "given") | dict.fromkeys(verdict.forbidden, "bad")
+    return Remark(f"{opening} {verdict.reason}", nodes=nodes, edges=dict.fromkeys(edges, "bad"))
+
+
+def _causal_paths(dag: DAG, t: Node, y: Node) -> Remark:
+    causal = dag.nodes_at(Effect(dag, t, y).causal)
+    arcs = [(a, b) for a, b in dag.directed if b in causal and (a == t or a in causal)]
+    text = f"After {dag.label(t)}, the causal paths pass through {dag.listing(causal)}."
+    return Remark(text, edges=dict.fromkeys(arcs, "good"))
+
+
+def _set(dag: DAG, nodes: frozenset[Node] | None) -> str:
+    return "{" + ", ".join(dag.labels[v] for v in sorted(dag.ids_of(nodes or ()))) + "}"
+
+
+@kind_on_graph("adjustment-set", lesson=13, title="Find an adjustment set", draw=_graph)
+def adjustment_set(dag: DAG, rng: Random) -> PickNodes | None:
+    if not (found := _confounded_pair(dag, rng)):
+        return None
+    t, y, optimal = found
+
+    def judge(nodes: frozenset[Node]) -> Remark | None:
+        if t in nodes or y in nodes:
+            return Remark("The treatment and the outcome are never part of an adjustment set.")
+        verdict = check_adjustment(dag, t, y, nodes)
+        return None if verdict else _shown(verdict, "That set is not valid:", nodes)
+
+    unadjusted = _shown(check_adjustment(dag, t, y, ()), "With no adjustment,")
+    parents = frozenset(dag.parents(t))
+    return PickNodes(
+        f"Choose any valid adjustment set for the effect of {dag.label(t)} on {dag.label(y)}.",
+        dag,
+        solution=parents,
+        judge=judge,
+        hints=[
+            "Block each path that starts with an arrow into the treatment.",
+            unadjusted,
+            "Every back-door path leaves the treatment through one of its parents.",
+        ],
+        steps=[
+            unadjusted,
+            Remark(
+                f"Every back-door path starts with a parent of {dag.label(t)}, which cannot be a "
+                f"collider on it. So adjusting for {dag.listing(parents)} blocks them all.",
+                nodes=dict.fromkeys(parents, "given"),
+            ),
+        ],
+        praise=f"The valid set with the most precise estimate is {_set(dag, optimal)}.",
+        marks=_marks(t, y),
+        legend=_LEGEND,
+        facts={"treatment": t, "outcome": y},
+    )
+
+
+@kind_on_graph("optimal-adjustment", lesson=13, title="Find the optimal set", draw=_graph)
+def optimal_adjustment(dag: DAG, rng: Random) -> PickNodes | None:
+    if not (found := _confounded_pair(dag, rng)):
+        return None
+    t, y, optimal = found
+    effect, causal = Effect(dag, t, y), _causal_paths(dag, t, y)
+
+    def why(node: Node) -> str:
+        name, v = dag.label(node), dag.id_of(node)
+        if node == t:
+            return f"{name} is the treatment, which is never adjusted for."
+        if v in effect.below:
+            return f"{name} descends from the treatment, so it stays out."
+        if heads := dag.child_ids[v] & effect.causal:
+            return f"{name} is a parent of {dag.labels[min(heads)]}, which is on a causal path."
+        return f"{name} has no arrow into a node that comes after {dag.label(t)} on a causal path."
+
+    return PickNodes(
+        f"Choose the optimal adjustment set for the effect of {dag.label(t)} on {dag.label(y)}.",
+        dag,
+        solution=optimal,
+        why=why,
+        hints=[_RECIPE, causal],
+        steps=[
+            _RECIPE,
+            causal,
+            *(Remark(why(v), nodes={v: "given"}) for v in dag.nodes if v in optimal),
+        ],
+        marks=_marks(t, y),
+        legend=_LEGEND,
+        facts={"treatment": t, "outcome": y},
+    )
+
+
+@kind("total-effect", lesson=13, title="Work out a total effect")
+def total_effect(rng: Random, difficulty: int) -> Number | None:
+    dag = random_dag(rng, nodes=3 + difficulty, edges=3 + 2 * difficulty)
+    if not (found := _confounded_pair(dag, rng)):
+        return None
+    t, y, _ = found
+    weights = {arc: rng.choice((-2, -1, 2, 3)) for arc in dag.directed}
+    paths = [path for path in paths_between(dag, t, y) if path_kind(path) == "causal"]
+    products = [prod(weights[arc] for arc in pairwise(path.nodes)) for path in paths]
+    if not 2 <= len(paths) <= 1 + difficulty or not sum(products):
+        return None
+
+    def why(answer: float) -> str:
+        if answer in products:
+            return f"That is the path {paths[products.index(int(answer))]} alone. Add the others."
+        return "Multiply along each path that follows the arrows, then add. No other path counts."
+
+    steps = [
+        Remark(
+            f"{path} carries {' × '.join(str(weights[arc]) for arc in path.edges)}"
+            + f" = {product}" * (len(path.edges) > 1)
+            + ".",
+            edges=dict.fromkeys(path.edges, "good"),
+        )
+        for path, product in zip(paths, products, strict=True)
+    ]
+    return Number(
+        "Each node is the weighted sum of its parents, plus noise. If you step in and raise "
+        f"{t} by 1, by how much does {y} change on average?",
+        dag,
+        solution=sum(products),
+        why=why,
+        hints=["A change travels only along the arrows.", _causal_paths(dag, t, y), steps[0]],
+        steps=[*steps, "The total effect is the sum over the causal paths."],
+        marks=Remark(nodes=_marks(t, y).nodes, badges=_marks(t, y).badges, edge_labels=weights),
+        legend=_LEGEND,
+        facts={"treatment": t, "outcome": y, "weights": weights},
+    )
+
+
+def _edited(dag: DAG, arc: Edge) -> tuple[str, DAG]:
+    """Remove the arrow if it is there, and else draw it, in place of its reverse."""
+    a, b = arc
+    others = [other for other in dag.directed if {*other} != {a, b}]
+    if dag.has_arc(a, b):
+        return f"Remove {dag.spell(a, b)}", DAG(others, dag.nodes)
+    name = f"Flip {dag.spell(b, a)}" if dag.has_arc(b, a) else f"Add {dag.spell(a, b)}"
+    return name, DAG([*others, arc], dag.nodes)
+
+
+@kind("edits-that-matter", lesson=13, title="Find the edits that matter")
+def edits_that_matter(rng: Random, difficulty: int) -> ChooseMany | None:
+    dag = _graph(rng, difficulty)
+    if not (found := _confounded_pair(dag, rng)):
+        return None
+    t, y, optimal = found
+    options, solution = dict[str, Remark](), set()
+    for arc in rng.sample(list(permutations(dag.nodes, 2)), 3 + difficulty):
+        with suppress(CycleError):
+            name, graph = _edited(dag, arc)
+            after = optimal_adjustment_set(graph, t, y)
+            result = (
+                f"the optimal set {'stays' if after == optimal else 'becomes'} {_set(dag, after)}"
+            )
+            if after is None:
+                result = "no causal path is left, so the ATE becomes 0"
+            nodes = dict.fromkeys(after or (), "given")
+            options[name] = Remark(f"{name}: {result}.", graph, nodes=nodes, edges={arc: "new"})
+            if after != optimal:
+                solution.add(name)
+    if len(options) < 3 + difficulty or not 0 < len(solution) < len(options):
+        return None
+    return ChooseMany(
+        f"The ATE of {t} on {y} is estimated by adjusting for the optimal set, now "
+        f"{_set(dag, optimal)}. Which of these edits, each made alone, would change the estimate?",
+        dag,
+        options=options,
+        solution=solution,
+        hints=[
+            "The estimate changes only if the optimal set does, or the last causal path goes.",
+            _RECIPE,
+            _causal_paths(dag, t, y),
+        ],
+        steps=[_RECIPE, *options.values()],
+        marks=_marks(t, y),
+        legend=_LEGEND,
+        facts={"treatment": t, "outcome": y},
+    )
