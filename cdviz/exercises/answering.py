@@ -28,6 +28,8 @@ from cdviz.exercises.showing import Easel
 from cdviz.exercises.text_questions import ChooseMany, ChooseOne, Number
 from cdviz.graphs.names import Node
 
+_LONGEST_OPTION_IN_A_ROW = 12
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -227,10 +229,12 @@ class Answering(Activity[Sheet]):
                 options = [(text, text) for text in question.options]
                 return [[Choice("Answer", self._change, options, self.answer, "list")]]
             case ChooseMany():
-                return [
-                    [Toggle(text, partial(self._toggle, text), text in self.answer)]
+                boxes = [
+                    Toggle(text, partial(self._toggle, text), text in self.answer)
                     for text in question.options
                 ]
+                is_short = all(len(text) <= _LONGEST_OPTION_IN_A_ROW for text in question.options)
+                return [boxes] if is_short else [[box] for box in boxes]
             case Number():
                 typed = "" if self.answer is None else str(self.answer)
                 return [[Entry("Answer", self._change, typed, "a number")]]

@@ -79,18 +79,21 @@ def grades_csv(quiz: QuizFile, grades: Iterable[Grade]) -> str:
 
 def _marked(file: str, submission: Submission, items: Sequence[Item], quiz: QuizFile) -> Grade:
     answers = submission.answers
-    points = tuple(
-        item.points * item.question.check(answers[item.key]).correct
-        if item.key in answers
-        else None
-        for item in items
-    )
+    marks = {i.key: i.question.check(answers[i.key]) for i in items if i.key in answers}
+    points = tuple(i.points * marks[i.key].correct if i.key in marks else None for i in items)
+    unreadable = [
+        f"q{number}"
+        for number, item in enumerate(items, start=1)
+        if answers.get(item.key) is not None and marks[item.key].malformed
+    ]
     unknown = [f"q{number}" for number, each in enumerate(points, start=1) if each is None]
     note = ""
     if len(unknown) == len(items):
         note = f"None of these questions is in the file, which answers {submission.quiz!r}."
     elif unknown:
         note = f"The student was not asked {listing(unknown)} in its present form."
+    elif unreadable:
+        note = f"What the file holds for {listing(unreadable)} is no answer, and scores 0."
     elif quiz.holds_feedback and not submission.finished:
         note = "The student did not press Finish."
     helped = sum(item.key in submission.helped for item in items)

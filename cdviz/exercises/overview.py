@@ -78,13 +78,14 @@ class Overview(Activity[int | None]):
             self._board.scene(
                 nodes=styles,
                 badges=badges,
-                edges={(str(LESSONS[n]), str(lesson)): "focus" for n in lesson.needs},
+                edges={(str(LESSONS[n]), str(lesson)): "new" for n in lesson.needs},
             ),
             stats={
                 "lessons passed": f"{[*statuses.values()].count('passed')} of {len(LESSONS)}",
                 "kinds mastered": sum(now.status == "mastered" for now in standing.values()),
             },
-            legend={f"node:{style}": status for status, style in _STYLES.items()},
+            legend={f"node:{style}": status for status, style in _STYLES.items()}
+            | {"edge:new": "into this lesson"},
             message=Message(f"{advice}\n{lesson} builds on {needs}."),
             side=[
                 *(Note("Progress", text) for text in problems),

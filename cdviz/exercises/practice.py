@@ -138,7 +138,8 @@ class Practising(Exercising):
         if len(standing) > _MOST_KINDS_LISTED:
             lesson = kind_named(self.kind).lesson
             standing = {k: now for k, now in standing.items() if kind_named(k).lesson == lesson}
-        return replace(view, side=[*view.side, standing_table("", standing, self.kind)])
+        table = standing_table("", standing, self.kind)
+        return replace(view, side=[*view.side, table], side_controls=[[self._topic_menu()]])
 
     def _next(self) -> tuple[str, int, int]:
         standing = self.standing
@@ -158,11 +159,14 @@ class Practising(Exercising):
         }
 
     def _menus(self) -> Sequence[Control]:
+        return []
+
+    def _topic_menu(self) -> Choice:
         topics = {KINDS: "The whole course"}
         topics |= {kinds_of(n): str(LESSONS[n]) for n in _lessons_with_exercises()}
         topics = {self._given: "Your selection"} | topics
         options = [(text, kinds) for kinds, text in topics.items()]
-        return [Choice("Topic", self._choose_topic, options, self.kinds)]
+        return Choice("Topic", self._choose_topic, options, self.kinds)
 
 
 def kinds_of(lesson: int) -> tuple[str, ...]:

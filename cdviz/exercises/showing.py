@@ -10,6 +10,7 @@ from cdviz.exercises.question import Question, Remark
 from cdviz.graphs.mixed import TAIL
 
 _MEANINGS = {
+    "line": "undirected",
     "chosen": "your choice",
     "new": "your choice",
     "focus": "look here",
@@ -55,17 +56,23 @@ class Easel:
         meanings = dict(_MEANINGS)
         if is_solution or isinstance(self.question, Play):
             meanings |= {"new": "just oriented", "chosen": "intervened on"}
-        legend = {}
-        for scene in scenes:
-            for node in scene.nodes:
-                if node.style in meanings:
-                    legend[f"node:{node.style}"] = meanings[node.style]
-            for edge in scene.edges:
-                if edge.style in meanings:
-                    legend[f"edge:{edge.style}"] = meanings[edge.style]
-                elif edge.style == "line" and edge.at_a == edge.at_b == TAIL:
-                    legend["edge:line"] = "no direction"
-        return {**dict(sorted(legend.items())), **self.question.legend}
+        if isinstance(self.question, Play):
+            meanings["bad"] = "still undirected"
+        elif is_solution and isinstance(self.question, PickNodes):
+            meanings["chosen"] = "chosen"
+        keys = {f"node:{node.style}": "" for scene in scenes for node in scene.nodes}
+        for edge in (edge for scene in scenes for edge in scene.edges):
+            if edge.at_a == edge.at_b == TAIL:
+                keys.setdefault(f"edge:{edge.style}", f":{TAIL}:{TAIL}")
+            elif edge.style != "line":
+                keys[f"edge:{edge.style}"] = ""
+        own = {":".join(key.split(":")[:2]) for key in self.question.legend}
+        legend = {
+            key + marks: meanings[style]
+            for key, marks in sorted(keys.items())
+            if (style := key.split(":")[1]) in meanings and key not in own
+        }
+        return {**self.question.legend, **legend}
 
     def _answer(self, answer: Any, style: str) -> Remark:
         match question := self.question:

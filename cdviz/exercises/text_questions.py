@@ -11,7 +11,6 @@ from cdviz.errors import listing
 from cdviz.exercises.question import Question, Said, SetQuestion, unexpected
 
 _FRACTION = re.compile(r"([^/]+)/([^/]+)")
-_DIGIT_GROUPS = re.compile(r"[+-]?[1-9][0-9]{0,2}(,[0-9]{3})+")
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -96,8 +95,6 @@ def _parsed(text: str) -> float:
     text = text.strip().replace("−", "-")
     if parts := _FRACTION.fullmatch(text):
         return float(parts[1]) / float(parts[2])
-    if _DIGIT_GROUPS.fullmatch(text):
-        text = text.replace(",", "")
     return int(text) if text.isdecimal() else float(text)
 
 

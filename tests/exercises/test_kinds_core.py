@@ -246,7 +246,7 @@ def test_own_graphs_give_an_exercise_or_a_reason(kind):
         ({"kind": "class-size", "difficulty": 4}, "1, 2 or 3"),
         ({"kind": "class-size", "seed": 1.5}, "whole number"),
         ({"kind": "which-rule", "graph": cd.DAG()}, "draws its own graphs"),
-        ({"kind": "class-size", "graph": cd.DAG(nodes=range(41))}, "at most 40 nodes"),
+        ({"kind": "class-size", "graph": cd.DAG(nodes=range(101))}, "at most 100 nodes"),
     ],
 )
 def test_refusals(arguments, words):

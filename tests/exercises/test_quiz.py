@@ -137,7 +137,7 @@ def test_a_bad_file_stops_no_other(sums, capsys):
     Path("e.json").write_text(json.dumps(content | {"answers": nonsense, "score": 3}))
     assert main(["grade", str(sums), "."]) == 1
     assert [row["score"] for row in rows()] == ["", "", "", "0", "3"]
-    words = ["damaged", "version", "None of these", "Another file", "Another file"]
+    words = ["damaged", "version", "None of these", "is no answer", "Another file"]
     assert all(word in row["note"] for word, row in zip(words, rows(), strict=True))
     assert "Marked 2 of 5 files" in capsys.readouterr().out
 

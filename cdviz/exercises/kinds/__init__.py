@@ -1,21 +1,22 @@
 """Every kind of exercise. A `Kind` in any module of this folder is found, with no list to edit."""
 
+from collections.abc import Iterator
 from difflib import get_close_matches
 from importlib import import_module
 from numbers import Integral
 from pkgutil import iter_modules
 from random import Random
 
-from cdviz.drawing.scene import too_large_to_draw
 from cdviz.errors import CdvizError, LimitError, listing
-from cdviz.exercises.authoring import Kind
+from cdviz.exercises.authoring import Kind, Poser
 from cdviz.exercises.question import Question
-from cdviz.graphs.graph import PDAG, as_dag
+from cdviz.graphs.graph import DAG, PDAG, as_dag
 
 DIFFICULTIES = {1: "easy", 2: "medium", 3: "hard"}
 _MOST_DRAWS = 5000
 _MOST_DRAWS_ON_OWN_GRAPH = 50
-_MOST_OWN_NODES = 40
+_MOST_OWN_NODES = 100
+_MOST_OWN_EDGES = 200
 
 _found = [
     value
@@ -47,7 +48,7 @@ def generate(
     """The exercise of this kind for a seed, the same in every process. Takes milliseconds.
 
     ``difficulty`` is 1, 2 or 3, or "easy", "medium" or "hard". Many kinds can also be asked about
-    your own ``graph``, a DAG of at most 40 nodes.
+    your own ``graph``, a DAG of at most 100 nodes and 200 edges.
 
     >>> exercise = generate("v-structures", graph=PDAG([("a", "b"), ("c", "b"), ("b", "d")]))
     >>> sorted(exercise.solution)
@@ -60,22 +61,31 @@ def generate(
         raise CdvizError(f"A seed is a whole number, not {seed!r}.")
     rng = Random(f"{kind}/{int(seed)}/{level}")
     if graph is None:
-        draws = (found.make(rng, level) for _ in range(_MOST_DRAWS))
+        draws: Iterator[Question | None] = (found.make(rng, level) for _ in range(_MOST_DRAWS))
     else:
         dag, pose = as_dag(graph), found.pose
         if pose is None:
             able = ", ".join(name for name in KINDS if _BY_NAME[name].pose)
             raise CdvizError(f"{kind!r} draws its own graphs. These kinds can use yours: {able}.")
-        if len(dag.nodes) > _MOST_OWN_NODES or too_large_to_draw(dag):
+        if len(dag.nodes) > _MOST_OWN_NODES or len(dag.edges) > _MOST_OWN_EDGES:
             raise LimitError(
-                f"An exercise holds at most {_MOST_OWN_NODES} nodes, and this graph has "
-                f"{len(dag.nodes):,}. Choose a part with .subgraph(nodes)."
+                f"An exercise holds at most {_MOST_OWN_NODES} nodes and {_MOST_OWN_EDGES} edges, "
+                f"and this graph has {len(dag.nodes):,} and {len(dag.edges):,}. Choose a part "
+                "with .subgraph(nodes)."
             )
-        draws = (pose(dag, rng) for _ in range(_MOST_DRAWS_ON_OWN_GRAPH))
+        draws = _draws_on(dag, pose, rng)
     for question in filter(None, draws):
         if not question.check(question.blank).correct:
             return question
     raise CdvizError(f"This graph leaves nothing to ask in an exercise of the kind {kind!r}.")
+
+
+def _draws_on(dag: DAG, pose: Poser, rng: Random) -> Iterator[Question | None]:
+    for _ in range(_MOST_DRAWS_ON_OWN_GRAPH):
+        state = rng.getstate()
+        yield pose(dag, rng)
+        if rng.getstate() == state:  # nothing was left to chance, so another try is no use
+            return
 
 
 def difficulty_level(difficulty: int | str) -> int:

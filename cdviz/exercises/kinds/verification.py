@@ -8,7 +8,7 @@ from cdviz.design.verification import uncut_covered_edges, verification_number, 
 from cdviz.errors import listing
 from cdviz.exercises import Number, PickEdges, PickNodes, Remark, kind_on_graph, random_dag
 from cdviz.exercises.kinds.interventions import open_dag
-from cdviz.graphs.covered import covered_edges, reverse_covered, why_not_covered
+from cdviz.graphs.covered import covered_edges, why_not_covered
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Edge, Node
@@ -134,9 +134,8 @@ def give_verifying_set(dag: DAG, rng: Random) -> PickNodes:
         if uncut := uncut_covered_edges(dag, [{v} for v in nodes]):
             a, b = uncut[0]
             return Remark(
-                f"None of your nodes touches the covered edge {dag.spell(a, b)}. The DAG shown "
-                f"here has {dag.spell(b, a)} instead, and would give the same answers.",
-                reverse_covered(dag, a, b),
+                f"None of your nodes touches the covered edge {dag.spell(a, b)}. The DAG with "
+                f"{dag.spell(b, a)} instead is equivalent, and would give the same answers.",
                 edges={(a, b): "bad"},
             )
         if len(nodes) == len(best):
