@@ -75,3 +75,9 @@ from .widgets.discovery import SampleGame as SampleGame
 from .widgets.discovery import StartingFromNothing as StartingFromNothing
 from .widgets.effects import AdjustmentExplorer as AdjustmentExplorer
 from .widgets.effects import GraphReview as GraphReview
+from .widgets.mixtures import CadimStepper as CadimStepper
+from .widgets.mixtures import MixtureExplorer as MixtureExplorer
+from .widgets.mixtures import MixtureGame as MixtureGame
+from .widgets.targets import FaultFinder as FaultFinder
+from .widgets.targets import PrediterStepper as PrediterStepper
+from .widgets.targets import TargetExplorer as TargetExplorer

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cdviz.design.outcomes import bits
@@ -57,7 +57,7 @@ def break_cycles(names: PDAG, heads: Sequence[int], among: int, effort: int) -> 
     return BreakingSet(names.nodes_at(bits(best)), least if stack else best.bit_count())
 
 
-def shortest_cycle(heads: Mapping[int, int] | Sequence[int], among: int) -> list[int]:
+def shortest_cycle(heads: Sequence[int], among: int) -> list[int]:
     """The ids along a shortest directed cycle within the mask ``among``, or [] if there is none."""
     cycles = []
     for start in bits(among):

@@ -15,7 +15,7 @@ from cdviz.errors import CdvizError, CycleError, GraphError, LimitError
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import connected_ids, open_path_ids
-from cdviz.mixtures.breaking import QUICK_EFFORT, BreakingSet, break_cycles
+from cdviz.mixtures.breaking import QUICK_EFFORT, BreakingSet, break_cycles, shortest_cycle
 from cdviz.mixtures.oracle import GraphOracle, mask_of
 
 _THOROUGH_EFFORT = 100 * QUICK_EFFORT
@@ -177,6 +177,12 @@ class Mixture:
             )
         return " ".join(reasons)
 
+    def ancestor_cycle(self, node: Node, without: Iterable[Node] = ()) -> tuple[Node, ...]:
+        """A shortest closed walk of ancestor relations among ``node``'s ancestors, or ()."""
+        among = self.ancestor_masks[self.names.id_of(node)] & ~mask_of(self.names.ids_of(without))
+        cycle = shortest_cycle(self.descendant_masks, among)
+        return self.names.nodes_at(cycle + cycle[:1], keep_order=True)
+
     def breaking_set(self, node: Node, *, effort: int = QUICK_EFFORT) -> BreakingSet:
         """A smallest set that meets every cycle of ancestor relations among ``node``'s ancestors.
 
@@ -303,7 +309,7 @@ def _closure(order: Sequence[int], links: Sequence[frozenset[int]]) -> list[int]
 def _checked_components(components: Iterable[PDAG]) -> list[DAG]:
     if hasattr(components, "nodes") or not isinstance(components, Iterable):
         raise GraphError(
-            f"A mixture takes a list of DAGs, such as [dag1, dag2], not {type(components).__name__}."
+            f"A mixture takes a list of DAGs, such as [g1, g2], not {type(components).__name__}."
         )
     dags = []
     for number, graph in enumerate(components, 1):

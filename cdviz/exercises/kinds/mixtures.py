@@ -1,0 +1,209 @@
+"""Exercises on mixtures of DAGs."""
+
+from collections.abc import Collection, Iterable
+from itertools import combinations, pairwise
+from random import Random
+from string import ascii_lowercase
+
+from cdviz.activities.mixtures.story import spell_do, why_depends
+from cdviz.drawing.mixtures import arrows, ring_board
+from cdviz.exercises import ChooseMany, PickNodes, Remark, kind
+from cdviz.graphs.graph import DAG, reachable
+from cdviz.graphs.names import Node
+from cdviz.mixtures.model import Mixture
+
+_LEGEND = {"node:focus": "target", "edge:faded:tail:arrow": "in some component"}
+
+
+def _random_mixture(rng: Random, difficulty: int, arrows_each: int = 3) -> Mixture:
+    nodes = ascii_lowercase[: 4 + (difficulty > 1)]
+    dags = []
+    for _ in range(2 + (difficulty == 3)):
+        pairs = list(combinations(rng.sample(nodes, len(nodes)), 2))
+        dags.append(DAG(rng.sample(pairs, arrows_each + (difficulty > 1)), nodes))
+    return Mixture(dags)
+
+
+def _bare(mixture: Mixture) -> DAG:
+    """The nodes alone, on a polygon that the components' pictures then share."""
+    return DAG(nodes=mixture.nodes, positions=ring_board(mixture).positions)
+
+
+def _figures(mixture: Mixture) -> list[Remark]:
+    return [Remark(f"Component {k}", dag) for k, dag in enumerate(mixture.components, 1)]
+
+
+def _facts(mixture: Mixture, **more: object) -> dict[str, object]:
+    return {"components": [dag.directed for dag in mixture.components], **more}
+
+
+def _path_remark(
+    text: str, mixture: Mixture, source: Node, target: Node, do: Iterable[Node] = ()
+) -> Remark:
+    found = mixture.directed_path(source, target, set(do))
+    return Remark(text, edges=dict.fromkeys(pairwise(found[1]), "new") if found else {})
+
+
+@kind("mixture-ancestors", lesson=12, title="Ancestors in a mixture")
+def mixture_ancestors(rng: Random, difficulty: int) -> PickNodes | None:
+    mixture = _random_mixture(rng, difficulty)
+    target = rng.choice(mixture.nodes)
+    ancestors, parents = mixture.ancestors(target), mixture.parents(target)
+    links = [mixture.names.ids_of(mixture.parents(v)) for v in mixture.nodes]
+    chained = reachable(links, [mixture.names.id_of(target)])
+    # The trap is a node that reaches the target only by changing component on the way.
+    if len(ancestors) == len(parents) or len(chained) == len(ancestors) + 1:
+        return None
+
+    def why(v: Node) -> Remark:
+        if v == target:
+            return Remark(f"{v} is not its own ancestor, since no component has a cycle.")
+        text = f"{v} is {'an' if v in ancestors else 'not an'} ancestor of {target}: "
+        return _path_remark(f"{text}{why_depends(mixture, v, target)}.", mixture, v, target)
+
+    return PickNodes(
+        f"Which nodes are ancestors of {target} in the mixture of these components?",
+        _bare(mixture),
+        solution=set(ancestors),
+        why=why,
+        hints=[
+            "A row comes from one component, so a path cannot change component halfway.",
+            f"In component 1 the ancestors of {target} are: "
+            f"{mixture.names.listing(mixture.components[0].ancestors(target)) or 'none'}. Add "
+            "those of each other component.",
+        ],
+        steps=[why(v) for v in mixture.nodes if v != target],
+        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "faded")),
+        legend=_LEGEND,
+        figures=_figures(mixture),
+        facts=_facts(mixture, target=target),
+    )
+
+
+@kind("emergent-pairs", lesson=12, title="Find the emergent pairs")
+def emergent_pairs(rng: Random, difficulty: int) -> ChooseMany | None:
+    mixture = _random_mixture(rng, difficulty, arrows_each=2)
+    names, joined = mixture.names, set(map(frozenset, mixture.true_edges))
+    apart = [pair for pair in combinations(mixture.nodes, 2) if frozenset(pair) not in joined]
+    emergent = mixture.emergent_pairs
+    is_subtle = any(not {*pair} <= {*mixture.varying} for pair in emergent)
+    if not 0 < len(emergent) < len(apart) or is_subtle != (difficulty > 1):
+        return None
+
+    def reason(a: Node, b: Node) -> str:
+        given = mixture.separating_set(a, b)
+        if given is None:
+            return f"{a} and {b} are an emergent pair. {mixture.why_emergent(a, b)}"
+        return (
+            f"{a} and {b} are not emergent: given {names.listing(given) or 'nothing'}, no path "
+            "between them is open, not even through the hidden component."
+        )
+
+    options = {names.listing(pair): reason(*pair) for pair in apart}
+    return ChooseMany(
+        "No component joins these pairs. Which of them stay dependent in the mixture, whatever you "
+        "condition on? A node's equation changes only if its parents do.",
+        options=options,
+        solution={names.listing(pair) for pair in emergent},
+        hints=[
+            "Find the nodes whose parents differ between components. The hidden component acts as "
+            "one more parent of each.",
+            f"The nodes that vary are {names.listing(mixture.varying)}. Two of them can never be "
+            "separated, and conditioning on one opens a collider.",
+        ],
+        steps=list(options.values()),
+        figures=_figures(mixture),
+        facts=_facts(mixture, nodes=mixture.nodes),
+    )
+
+
+@kind("cut-the-detours", lesson=12, title="Cut the detours")
+def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
+    mixture = _random_mixture(rng, difficulty)
+    source, target = rng.sample(mixture.nodes, 2)
+    if source in mixture.parents(target) or source not in mixture.ancestors(target):
+        return None
+    names, oracle = mixture.names, mixture.oracle()
+    others = [v for v in mixture.nodes if v not in (source, target)]
+    sets = (
+        {source, *some} for size in range(len(others) + 1) for some in combinations(others, size)
+    )
+    best = next(do for do in sets if target not in oracle.intervene(do)[source])
+    if (len(best) > 2) != (difficulty > 1):
+        return None
+
+    def judge(do: Collection[Node]) -> Remark | str | None:
+        if target in do:
+            return f"Intervening on {target} would cut a direct arrow too, so it proves nothing."
+        if source not in do:
+            return f"{source} must be in the set: only a randomised node has no hidden causes."
+        if mixture.directed_path(source, target, do):
+            text = f"A detour is left: {why_depends(mixture, source, target, do)}."
+            return _path_remark(text, mixture, source, target, do)
+        return f"That works, but {len(best)} nodes are enough." if len(do) > len(best) else None
+
+    first_path = f"{target} depends on {source} because {why_depends(mixture, source, target)}."
+    return PickNodes(
+        f"{source} is an ancestor of {target} but not a parent. Choose a smallest set to intervene "
+        f"on, {source} included, that shows this.",
+        _bare(mixture),
+        solution=best,
+        judge=judge,
+        hints=[
+            f"Cut every directed path from {source} to {target}, in every component.",
+            _path_remark(f"{first_path} You need {len(best)} nodes.", mixture, source, target),
+        ],
+        steps=[
+            _path_remark(first_path, mixture, source, target),
+            f"Under {spell_do(names, best)}, {why_depends(mixture, source, target, best)}. A direct "
+            "arrow would still show, so there is none.",
+        ],
+        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "faded")),
+        legend=_LEGEND,
+        figures=_figures(mixture),
+        facts=_facts(mixture, source=source, target=target),
+    )
+
+
+@kind("breaking-set", lesson=12, title="Break the cycles")
+def breaking_set(rng: Random, difficulty: int) -> PickNodes | None:
+    mixture = _random_mixture(rng, difficulty)
+    target = rng.choice(mixture.nodes)
+    names, ancestors, best = mixture.names, mixture.ancestors(target), mixture.breaking_set(target)
+    relations = [(a, b) for a in ancestors for b in mixture.descendants(a) if b in ancestors]
+    if len(ancestors) < len(mixture.nodes) - 1 or best.least != 1 + (difficulty == 3):
+        return None
+
+    def cycle_remark(text: str, broken: Collection[Node]) -> Remark | None:
+        if cycle := mixture.ancestor_cycle(target, broken):
+            styles = dict.fromkeys(cycle, "witness")
+            return Remark(text.format(names.spell(*cycle, mark="⇝")), nodes=styles)
+        return None
+
+    def judge(chosen: Collection[Node]) -> Remark | str | None:
+        if target in chosen:
+            return f"Only cycles among the ancestors of {target} count, so leave {target} out."
+        if fault := cycle_remark("The cycle {} is still whole.", chosen):
+            return fault
+        return "That breaks every cycle, but fewer nodes can." if len(chosen) > best.least else None
+
+    return PickNodes(
+        f"The arrows show which ancestors of {target} are ancestors of each other. Choose a "
+        "smallest breaking set.",
+        _bare(mixture),
+        solution=set(best.nodes),
+        judge=judge,
+        praise=f"The cyclic complexity of {target} is {best.least}.",
+        hints=[
+            "Every directed cycle must pass through a node that you choose.",
+            cycle_remark(f"One cycle is {{}}. The smallest set has size {best.least}.", ()) or "",
+        ],
+        steps=[
+            cycle_remark(f"Choose {v}. Until then, the cycle {{}} is whole.", set(best.nodes) - {v})
+            or ""
+            for v in best.nodes
+        ],
+        marks=Remark(nodes={target: "focus"}, extra=arrows(relations)),
+        legend={"node:focus": "target", "edge:arrow": "is an ancestor of"},
+        facts=_facts(mixture, target=target),
+    )

@@ -1,0 +1,69 @@
+"""Widgets for mixtures of DAGs."""
+
+from collections.abc import Iterable
+
+from cdviz.activities.mixtures.exploring import MixtureExploring
+from cdviz.activities.mixtures.hunting import MixtureHunting
+from cdviz.activities.mixtures.stepping import CadimStepping
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.names import Node
+from cdviz.mixtures.linear import LinearMixture
+from cdviz.mixtures.model import Mixture
+from cdviz.widgets.frame import ActivityWidget
+
+
+class MixtureExplorer(ActivityWidget):
+    """The components beside their mixture, and the scatter plot that explains a dependence.
+
+    Draw arrows, move the weights, condition and intervene. It takes up to 6 components and 20
+    nodes, and starts from the three-node example of Varıcı et al. (2024).
+
+    >>> explorer = MixtureExplorer()
+    >>> explorer.mixture.emergent_pairs
+    ((1, 3),)
+    >>> explorer.intervene(2)
+    >>> round(abs(explorer.correlation), 9)
+    0.0
+    """
+
+    def __init__(self, mixture: Mixture | LinearMixture | Iterable[PDAG] | None = None) -> None:
+        super().__init__(MixtureExploring(mixture))
+
+
+class MixtureGame(ActivityWidget):
+    """Find the parents of ``target`` in a hidden mixture, by intervening on small sets.
+
+    At the end your largest set is compared with |parents| + 1 and with CADIM's (Varıcı et al.
+    2024). Without a mixture, ``seed`` draws one. The target is the last node unless given.
+
+    >>> from cdviz.mixtures import example
+    >>> game = MixtureGame(example("three"))
+    >>> game.intervene({1, 2})
+    >>> game.message
+    'Under do(1, 2): nothing depends on 1; 3 depends on 2.'
+    >>> game.declare({2})
+    >>> game.won, game.largest
+    (True, 2)
+    """
+
+    def __init__(
+        self, mixture: Mixture | Iterable[PDAG] | None = None, target: Node = None, *, seed: int = 0
+    ) -> None:
+        super().__init__(MixtureHunting(mixture, target, seed))
+
+
+class CadimStepper(ActivityWidget):
+    """CADIM's four steps for one node, an experiment at a time (Varıcı et al. 2024).
+
+    The default is the paper's five-node example, and the node with the most ancestors.
+
+    >>> stepper = CadimStepper()
+    >>> stepper.go_to(3)
+    >>> stepper.message
+    'Layer 1 is 1: no candidate depends on it.'
+    """
+
+    def __init__(
+        self, mixture: Mixture | Iterable[PDAG] | None = None, target: Node = None
+    ) -> None:
+        super().__init__(CadimStepping(mixture, target))
