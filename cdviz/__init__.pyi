@@ -81,3 +81,5 @@ from .widgets.mixtures import MixtureGame as MixtureGame
 from .widgets.targets import FaultFinder as FaultFinder
 from .widgets.targets import PrediterStepper as PrediterStepper
 from .widgets.targets import TargetExplorer as TargetExplorer
+from .widgets.search import PolicyRace as PolicyRace
+from .widgets.search import SearchStepper as SearchStepper

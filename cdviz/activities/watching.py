@@ -1,0 +1,220 @@
+"""Watching a search policy, one decision and one answer at a time."""
+
+from dataclasses import dataclass, replace
+
+from cdviz.activities.base import Activity
+from cdviz.activities.meek_story import GRAPH_LEGEND
+from cdviz.activities.turns import Turn
+from cdviz.activities.undecided import board_for, left_out
+from cdviz.activities.view import Button, Choice, Message, Note, Panel, Table, View
+from cdviz.design import POLICIES, Adversary, Oracle, Round, Rules, benchmark, play
+from cdviz.design.policies import OwnPolicy, policy_name
+from cdviz.design.situation import figure
+from cdviz.errors import CdvizError, counted, listing
+from cdviz.graphs.chordal import component_ids
+from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.extension import consistent_extension
+from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
+from cdviz.graphs.members import sample_dags, seeded
+from cdviz.graphs.names import Node
+
+_GROUP_STYLES = ("group2", "group3", "group4", "group5")  # unlike the chosen and the intervened
+_ROWS_SHOWN = 6
+_SIZES_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A whole search, of which ``shown`` steps are on show: two for each round."""
+
+    policy: str
+    truth: DAG
+    rounds: tuple[tuple[Round, Turn], ...]
+    shown: int = 0
+
+    @property
+    def answered(self) -> tuple[tuple[Round, Turn], ...]:
+        return self.rounds[: self.shown // 2]
+
+    @property
+    def finished(self) -> bool:
+        return self.shown == 2 * len(self.rounds)
+
+
+class Watching(Activity[Showing]):
+    """`cdviz.SearchStepper` describes it. There is no player, whose length would be a spoiler."""
+
+    title = "Watch a search"
+
+    def __init__(
+        self, graph: PDAG, policy: str | OwnPolicy | None, rules: Rules, seed: int, adversary: bool
+    ) -> None:
+        graph, self._random = as_pdag(graph), seeded(seed)
+        self._rules, self._seed, self._against_adversary = rules, seed, adversary
+        truth = self._draw(graph) if graph.undirected else as_dag(graph)
+        self._start = essential_graph(truth)
+        self._family = graph if graph.undirected else self._start
+        self._board = board_for(self._start)
+        names = ["default", "advice"] if rules.advice is not None else POLICIES.keys() - {"advice"}
+        self._policies: dict[str, str | OwnPolicy | None] = {n: n for n in POLICIES if n in names}
+        self._policies[policy_name(policy)] = policy
+        super().__init__(self._search(policy_name(policy), truth))
+
+    @property
+    def graph(self) -> PDAG:
+        """What is known at the step on show."""
+        return self.state.answered[-1][1].after if self.state.answered else self._start
+
+    @property
+    def interventions(self) -> tuple[frozenset[Node], ...]:
+        """The interventions answered so far."""
+        return tuple(nodes for batch, _ in self.state.answered for nodes in batch.interventions)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the last answer is on show."""
+        return self.state.finished
+
+    def next_step(self) -> None:
+        """Show the policy's next choice, or the answer to it."""
+        self._check_not_over()
+        self.advance(replace(self.state, shown=self.state.shown + 1))
+
+    def finish(self) -> None:
+        """Go to the end of the search."""
+        self._check_not_over()
+        self.advance(replace(self.state, shown=2 * len(self.state.rounds)))
+
+    def use_policy(self, name: str) -> None:
+        """Start again on the same hidden DAG, with another policy."""
+        name = name if name in self._policies else policy_name(name)
+        self.restart(self._search(name, self.state.truth))
+
+    def new_dag(self) -> None:
+        """Start again on another random DAG of the class."""
+        self.restart(self._search(self.state.policy, self._draw(self._family)))
+
+    def click_node(self, node: Node) -> None:
+        self._check_not_over()
+        state, name = self.state, self.graph.label(node)
+        if state.shown % 2:
+            raise CdvizError("The policy has chosen. Press Next for the answer, then guess again.")
+        batch = state.rounds[state.shown // 2][0]
+        self.next_step()
+        if node in batch.nodes:
+            return self.say(f"Yes, it takes {name}. {batch.reason}", "right")
+        return self.say(f"It takes {self.graph.listing(batch.nodes)}, not {name}. {batch.reason}")
+
+    def view(self) -> View:
+        state, graph, rules = self.state, self.graph, self._rules
+        done = [node for nodes in self.interventions for node in nodes]
+        nodes, legend = dict.fromkeys(done, "chosen"), dict(GRAPH_LEGEND)
+        badges: dict[Node, object] = {}
+        edges = {}
+        side: list[Panel] = [self._history_table()]
+        if done:
+            legend["node:chosen"] = "intervened"
+        if state.shown % 2:
+            batch = state.rounds[state.shown // 2][0]
+            prompt, message = "Press Next to see the answer.", Message(batch.reason)
+            legend |= _mark_choice(batch, nodes, badges)
+        else:
+            prompt = "Click a node that you expect the policy to take, or press Next."
+            message = Message(POLICIES.get(state.policy, "") + left_out(self._board, graph))
+            if state.answered:
+                turn = state.answered[-1][1]
+                edges = {e: "new" for e in turn.before.undirected if not graph.has_undirected(*e)}
+                legend["edge:new"] = "just oriented"
+                message = Message(turn.summary())
+        if state.finished:
+            prompt = "The search is over. Try another policy on the same DAG."
+            message = Message(f"{message.text}\n{self._outcome()}" if done else self._outcome())
+            side.append(Note("", benchmark(state.truth, rules).reason))
+        stats: dict[str, object] = {"Rounds": len(state.answered)}
+        stats["Interventions"] = len(self.interventions)
+        if rules.costs is not None:
+            stats["Cost"] = figure(sum(map(rules.cost, self.interventions)))
+            badges |= {v: figure(rules.cost([v])) for v in graph.nodes}
+            legend = {key: text for key, text in legend.items() if not key.startswith("badge:")}
+            legend["badge:1"] = "cost"
+        stats["Open edges"] = len(rules.open_edges(graph))
+        if rules.targets is not None and (open_edges := rules.open_edges(graph)):
+            edges |= dict.fromkeys(open_edges, "witness")
+            legend["edge:witness:tail:tail"] = "target edge"
+        return View(
+            prompt,
+            self._board.scene(graph, nodes=nodes, edges=edges, badges=badges),
+            stats=stats,
+            legend=legend,
+            message=message,
+            side=side,
+            controls=[self._controls()],
+            node_action="Guess",
+        )
+
+    def _controls(self) -> list[Button | Choice]:
+        going, names = not self.finished, [(name, name) for name in self._policies]
+        return [
+            Button("Next", self.next_step, enabled=going, primary=True),
+            Button("To the end", self.finish, enabled=going),
+            Button("New DAG", self.new_dag, enabled=not self._against_adversary),
+            Choice("Policy", self.use_policy, options=names, value=self.state.policy),
+        ]
+
+    def _history_table(self) -> Table:
+        rows = [("start", "", _sizes(self._start))]
+        for number, (_, turn) in enumerate(self.state.answered, 1):
+            rows.append((str(number), turn.named, _sizes(turn.after)))
+        rows = rows[-_ROWS_SHOWN:]
+        header = ("round", "intervened on", "component sizes")
+        return Table("How the problem shrinks", header, rows, marked=[len(rows) - 1])
+
+    def _outcome(self) -> str:
+        rules, graph = self._rules, self.graph
+        best = benchmark(self.state.truth, rules)
+        used = counted(len(self.interventions), "intervention")
+        text = f"It used {used} in {counted(len(self.state.rounds), 'round')}."
+        if left := rules.open_edges(graph):
+            text += f" It could not orient {listing(graph.spell(*e, mark='—') for e in left)}."
+        return f"{text} {best.name}: {'' if best.exact else 'about '}{figure(best.value)}."
+
+    def _search(self, name: str, truth: DAG) -> Showing:
+        rules = self._rules
+        oracle = Adversary(self._start, rules) if self._against_adversary else Oracle(truth)
+        rounds, before = [], self._start
+        for batch in play(oracle, self._policies.get(name, name), rules, self._seed):
+            rounds.append((batch, Turn(before, batch.interventions, oracle.graph)))
+            before = oracle.graph
+        truth = consistent_extension(before) if self._against_adversary else truth
+        return Showing(name, truth, tuple(rounds))
+
+    def _draw(self, graph: PDAG) -> DAG:
+        return sample_dags(graph, seed=self._random.getrandbits(32))[0]
+
+    def _check_not_over(self) -> None:
+        if self.finished:
+            raise CdvizError("The search is over. Press Reset, or choose another policy.")
+
+
+def _mark_choice(
+    batch: Round, nodes: dict[Node, str], badges: dict[Node, object]
+) -> dict[str, str]:
+    """Style the chosen nodes and number the pieces, and give the legend for that."""
+    legend = {"node:focus": "chosen now"}
+    is_colouring = not batch.separators
+    digits = max(1, (len(batch.pieces) - 1).bit_length())
+    for number, piece in enumerate(batch.pieces):
+        nodes |= dict.fromkeys(piece, _GROUP_STYLES[number % len(_GROUP_STYLES)])
+        badges |= dict.fromkeys(piece, f"{number:0{digits}b}" if is_colouring else number + 1)
+        legend["badge:1"] = "colour, in binary" if is_colouring else "piece"
+    if waiting := frozenset().union(*batch.separators) - batch.nodes:
+        nodes |= dict.fromkeys(waiting, "witness")
+        legend["node:witness"] = "rest of the clique"
+    nodes |= dict.fromkeys(batch.nodes, "focus")
+    return legend
+
+
+def _sizes(graph: PDAG) -> str:
+    sizes = sorted(map(len, component_ids(graph.undirected_ids)), reverse=True)
+    more = ", …" * (len(sizes) > _SIZES_SHOWN)
+    return ", ".join(map(str, sizes[:_SIZES_SHOWN])) + more or "none left"

@@ -1,0 +1,149 @@
+"""Exercises on plans that are fixed in advance."""
+
+from random import Random
+
+from cdviz.activities.turns import spell_set
+from cdviz.design import plan_ahead
+from cdviz.design.packing import colour_classes
+from cdviz.errors import counted, listing
+from cdviz.exercises import (
+    Number,
+    PickEdges,
+    PickNodes,
+    Remark,
+    kind,
+    kind_on_graph,
+    random_dag,
+    random_moral_dag,
+)
+from cdviz.graphs.chordal import linked_ids, maximal_cliques
+from cdviz.graphs.essential import essential_graph, skeleton
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+
+
+def _sparse(rng: Random, difficulty: int) -> DAG | None:
+    dag = random_moral_dag(rng, 4 + difficulty + rng.randint(0, 1), 0.15 * difficulty)
+    return dag if len(dag.edges) <= 11 and len(plan_ahead(dag).nodes) > 1 else None
+
+
+@kind_on_graph("fixed-plan", lesson=7, title="Plan in advance", draw=_sparse)
+def fixed_plan(dag: DAG, rng: Random) -> PickNodes | None:
+    graph = essential_graph(dag)
+    if not graph.undirected:
+        return None
+    plan = plan_ahead(graph)
+    first = graph.nodes_at(graph.ids_of(plan.nodes))[0]
+
+    def judge(nodes: frozenset[Node]) -> Remark | str | None:
+        if missed := [edge for edge in graph.undirected if nodes.isdisjoint(edge)]:
+            text = (
+                f"No chosen node touches {graph.spell(*missed[0], mark='—')}. In some DAG of this "
+                "class that edge is covered, and then no rule can orient it."
+            )
+            return Remark(text, edges=dict.fromkeys(missed, "bad"))
+        if len(nodes) > len(plan.nodes):
+            return f"That plan works, but it has {len(nodes)} nodes, and fewer will do."
+        return None
+
+    return PickNodes(
+        "You must order all your single-node interventions today, and see the answers next month. "
+        "Choose the fewest nodes that are sure to orient every edge.",
+        graph,
+        solution=plan.nodes,
+        judge=judge,
+        praise="Every undirected edge has a chosen end, and no smaller set manages that.",
+        hints=[
+            "Every undirected edge needs a chosen end. Leave out as many nodes as you can.",
+            "Leave out a node whose undirected neighbours form a clique, choose those, and repeat.",
+            Remark(
+                f"It takes {counted(len(plan.nodes), 'node')}. Start with {graph.label(first)}.",
+                nodes={first: "focus"},
+            ),
+        ],
+        steps=[Remark(plan.reason, nodes=dict.fromkeys(plan.nodes, "chosen"))],
+    )
+
+
+@kind("gaps-in-a-plan", lesson=7, title="What does the plan miss?")
+def gaps_in_a_plan(rng: Random, difficulty: int) -> PickEdges | None:
+    graph = skeleton(random_moral_dag(rng, 4 + difficulty, 0.5))
+    plan = [
+        frozenset(rng.sample(graph.nodes, rng.randint(2, 3))) for _ in range(2 + difficulty // 3)
+    ]
+    codes = {v: "".join(str(int(v in nodes)) for nodes in plan) for v in graph.nodes}
+    missed = [(a, b) for a, b in graph.edges if codes[a] == codes[b]]
+    if len(set(plan)) < len(plan) or len(graph.edges) > 11:
+        return None
+    if not any("1" in codes[a] for a, _ in missed) or len(missed) > 3:
+        return None
+
+    def why(edge: Edge) -> str:
+        name = graph.spell(*edge, mark="—")
+        if cutting := [nodes for nodes in plan if len(nodes.intersection(edge)) == 1]:
+            return f"{spell_set(graph, cutting[0])} holds exactly one end of {name}, so cuts it."
+        return f"Every intervention holds both ends of {name} or neither, so none cuts it."
+
+    coded = Remark(
+        "Each badge has one digit for each intervention: 1 if the node is in it. An edge is cut "
+        "when the badges at its ends differ.",
+        badges=codes,
+    )
+    return PickEdges(
+        f"A plan has {len(plan)} interventions: {listing(spell_set(graph, s) for s in plan)}. "
+        "Which edges does none of them cut?",
+        graph,
+        solution=missed,
+        why=why,
+        praise="For some DAG of the class, this plan would leave such an edge undirected.",
+        hints=["An intervention cuts an edge when it holds exactly one of its ends.", coded],
+        steps=[coded, *(Remark(why(edge), edges={edge: "bad"}, badges=codes) for edge in missed)],
+        facts={"plan": plan},
+    )
+
+
+def _with_cliques(rng: Random, difficulty: int) -> DAG | None:
+    if difficulty == 1:
+        return random_moral_dag(rng, rng.randint(5, 6), rng.choice([0, 0.5, 0.85]))
+    dag = random_dag(rng, 4 + difficulty, 6 + 2 * difficulty)
+    graph = essential_graph(dag)
+    return dag if graph.directed and len(graph.undirected) > 2 else None
+
+
+@kind_on_graph("fewest-experiments", lesson=7, title="Many nodes at once", draw=_with_cliques)
+def fewest_experiments(dag: DAG, rng: Random) -> Number | None:
+    graph = essential_graph(dag)
+    if not graph.undirected:
+        return None
+    plan, clique = plan_ahead(graph, max_size=None), max(maximal_cliques(graph), key=len)
+    needed, links = len(plan.interventions), graph.undirected_ids
+    classes = colour_classes(links, linked_ids(links))
+    codes = {graph.nodes[v]: f"{i:0{needed}b}" for i, ids in enumerate(classes) for v in ids}
+    widest = Remark(
+        f"The largest clique of undirected edges is {graph.listing(clique)}.",
+        nodes=dict.fromkeys(clique, "focus"),
+    )
+
+    def why(number: float) -> Remark | str:
+        if number > needed:
+            return "Fewer will do. Arrows need no cutting, and one intervention can cut many edges."
+        text = f"{graph.listing(clique)} must all be told apart, and that is too few to do it."
+        return Remark(text, nodes=widest.nodes)
+
+    return Number(
+        "An intervention may hold any number of nodes. How many interventions, fixed in advance, "
+        "are enough to orient this essential graph, whichever DAG is true?",
+        graph,
+        solution=needed,
+        why=why,
+        hints=["With b interventions, a node can be in or out in 2ᵇ different patterns.", widest],
+        steps=[
+            widest,
+            Remark(
+                f"Its {len(clique)} nodes need different patterns, which takes "
+                f"{counted(needed, 'binary digit')}. These patterns differ across every undirected "
+                "edge. Each digit is one intervention, on the nodes that have a 1 there.",
+                badges=codes,
+            ),
+        ],
+    )

@@ -1,0 +1,193 @@
+"""Exercises on adaptive search: separators, the adversary, and the mean cost of a move."""
+
+from itertools import combinations
+from random import Random
+from statistics import fmean
+
+from cdviz.design import Adversary, Oracle, assess, play
+from cdviz.design.situation import figure
+from cdviz.errors import counted, listing
+from cdviz.exercises import Number, PickNodes, Remark, kind, random_moral_dag
+from cdviz.graphs.chordal import component_ids
+from cdviz.graphs.essential import essential_graph, skeleton
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.members import list_dags
+from cdviz.graphs.names import Edge, Node
+
+
+def _apart(graph: PDAG, nodes: frozenset[Node]) -> Edge | None:
+    pairs = combinations(graph.nodes_at(graph.ids_of(nodes)), 2)
+    return next((pair for pair in pairs if not graph.is_adjacent(*pair)), None)
+
+
+@kind("halving-clique", lesson=6, title="Halve the graph")
+def halving_clique(rng: Random, difficulty: int) -> PickNodes | None:
+    dag = random_moral_dag(rng, 5 + 2 * difficulty + rng.randint(0, 1), 0.15 + 0.1 * difficulty)
+    graph, half = skeleton(dag), len(dag.nodes) // 2
+    first = next(play(Oracle(dag), "separator"))
+    if len(first.nodes) < min(difficulty, 2) or len(graph.edges) > 1.6 * len(graph.nodes):
+        return None
+
+    def judge(nodes: frozenset[Node]) -> Remark | str | None:
+        if pair := _apart(graph, nodes):
+            text = f"{graph.listing(pair)} are not adjacent, so your nodes are not a clique."
+            return Remark(text, nodes=dict.fromkeys(pair, "bad"))
+        rest = graph.ids_of(set(graph.nodes) - nodes)
+        piece = graph.nodes_at(max(component_ids(graph.undirected_ids, rest), key=len, default=()))
+        if len(piece) <= half:
+            return None
+        text = f"{graph.listing(piece)} stay connected: {len(piece)} nodes, more than {half}."
+        return Remark(text, nodes=dict.fromkeys(piece, "witness"))
+
+    pieces = {v: f"group{i % 6}" for i, piece in enumerate(first.pieces) for v in piece}
+    sizes = {v: len(piece) for piece in first.pieces for v in piece}
+    return PickNodes(
+        f"Choose a clique whose removal leaves no connected piece with more than {half} of these "
+        f"{len(graph.nodes)} nodes. A single node counts as a clique.",
+        graph,
+        solution=first.nodes,
+        judge=judge,
+        praise="Intervening on those nodes would at least halve the largest component.",
+        hints=[
+            "Try any clique. If a piece is too large, move to a clique on that piece's side.",
+            Remark(f"Use {min(first.nodes)}.", nodes={min(first.nodes): "focus"}),
+        ],
+        steps=[
+            Remark(
+                f"{first.reason} Each badge is the size of a piece.",
+                nodes=pieces | dict.fromkeys(first.nodes, "chosen"),
+                badges=sizes,
+            )
+        ],
+    )
+
+
+@kind("be-the-adversary", lesson=6, title="Be the adversary")
+def be_the_adversary(rng: Random, difficulty: int) -> PickNodes | None:
+    graph = skeleton(random_moral_dag(rng, 6 + (difficulty > 1), 0.15 * difficulty))
+    node = rng.choice(graph.nodes)
+    ends = graph.undirected_neighbours(node)
+    if len(ends) < 2 + (difficulty == 3) or len(graph.edges) > 9:
+        return None
+    members = {frozenset(dag.parents(node)): dag for dag in list_dags(graph)}
+    after = {parents: essential_graph(dag, [{node}]) for parents, dag in members.items()}
+    needed = {parents: round(assess(left).worst) for parents, left in after.items()}
+    most = max(needed.values())
+    worst = [parents for parents in needed if needed[parents] == most]
+    if most < 2 or frozenset() in worst or 2 * len(worst) >= len(needed):
+        return None
+
+    def outcome(parents: frozenset[Node], ending: str) -> Remark:
+        named = f"With {graph.listing(parents)} upstream" if parents else f"With {node} first"
+        text = f"{named}, a careful player needs {counted(needed[parents], 'more intervention')}."
+        return Remark(f"{text} {ending}", after[parents], nodes={node: "given"})
+
+    def judge(parents: frozenset[Node]) -> Remark | str | None:
+        if stray := parents - set(ends):
+            return (
+                f"Choose among the neighbours of {node}, which leaves out {graph.listing(stray)}."
+            )
+        if pair := _apart(graph, parents):
+            return f"{pair[0]} → {node} ← {pair[1]} is a v-structure, and this class has none."
+        return None if parents in worst else outcome(parents, "You can force more.")
+
+    return PickNodes(
+        f"You are nature, and have fixed no DAG. The player intervenes on {node}. Choose the "
+        f"parents of {node} so as to force the most further interventions.",
+        graph,
+        marks=Remark(nodes={node: "given"}),
+        legend={"node:given": "intervened on"},
+        solution=worst[0],
+        judge=judge,
+        praise=f"Even the best player now needs {most} more against you.",
+        hints=[
+            "R1 runs downstream, so the side that holds the parents stays undirected.",
+            f"The parents must be a clique. Keep a part that takes {most} interventions to finish.",
+        ],
+        steps=[outcome(frozenset(), ""), outcome(worst[0], "No answer forces more.")],
+        facts={"node": node},
+    )
+
+
+@kind("safest-search", lesson=6, title="How many against the adversary?")
+def safest_search(rng: Random, difficulty: int) -> Number | None:
+    if difficulty == 1:
+        graph = PDAG(undirected=[(v, v + 1) for v in range(1, rng.randint(3, 17))])
+    else:
+        graph = skeleton(random_moral_dag(rng, 4 + difficulty, rng.uniform(0.1, 0.7)))
+    if len(graph.edges) > len(graph.nodes) + 4:
+        return None
+    nature, steps = Adversary(graph), []
+    while (safest := assess(nature.graph, worst_case=True)).best is not None:
+        nature.intervene({safest.best})
+        left = counted(len(nature.graph.undirected), "edge")
+        text = f"Move {len(steps) + 1}: {safest.best}. The worst answer leaves {left} undirected."
+        steps.append(Remark(text, nature.graph, nodes={safest.best: "chosen"}))
+
+    def why(number: float) -> str:
+        if number < len(steps):
+            return "That might do with luck, but the adversary always picks the worst answer."
+        return "You can do with fewer, if each choice waits for the answer to the one before."
+
+    return Number(
+        "An adversary answers your single-node interventions, always in the worst way that fits. "
+        "With your best play, how many do you need to orient this graph?",
+        graph,
+        solution=len(steps),
+        why=why,
+        hints=[
+            "A path of n nodes takes ⌊log₂ n⌋, and a clique of n nodes takes n − 1.",
+            steps[0],
+        ],
+        steps=steps,
+    )
+
+
+@kind("mean-cost", lesson=6, title="What does a move cost on average?")
+def mean_cost(rng: Random, difficulty: int) -> Number | None:
+    graph = skeleton(random_moral_dag(rng, 3 + difficulty + rng.randint(0, 1), 0))
+    node = rng.choice(graph.nodes)
+    if len(graph.edges) >= len(graph.nodes) or (mean := assess(graph).moves[node].mean) == 1:
+        return None
+    groups: dict[PDAG, list[Node]] = {}
+    for dag in list_dags(graph):
+        source = next(v for v in dag.nodes if not dag.parents(v))
+        groups.setdefault(essential_graph(dag, [{node}]), []).append(source)
+    rest = {after: assess(after).mean for after in groups}
+    terms = " + ".join(f"{len(groups[after])} × {figure(more)}" for after, more in rest.items())
+    size = len(graph.nodes)
+
+    def why(number: float) -> str:
+        if abs(number + 1 - mean) <= 0.01:
+            return f"Count the intervention on {node} too."
+        if abs(number - 1 - fmean(rest.values())) <= 0.01:
+            return "The answers are not equally likely. Weigh each by the DAGs that give it."
+        return f"{number:g} is too {'high' if number > mean else 'low'}."
+
+    return Number(
+        f"Each of the {size} DAGs on this tree is equally likely. You intervene on {node}, and "
+        "then play as well as possible. How many interventions is that in all, on average? Give a "
+        "fraction, or two decimals.",
+        graph,
+        marks=Remark(nodes={node: "given"}),
+        legend={"node:given": "first move"},
+        solution=round(mean, 4),
+        tolerance=0.01,
+        why=why,
+        hints=[
+            "A tree has one DAG for each choice of source, the node that all arrows lead from.",
+            f"If the source is in a branch at {node}, that branch stays undirected and no other.",
+        ],
+        steps=[
+            *(
+                Remark(
+                    f"If the source is {listing(sorted(sources), 'or')}, you see this, and need "
+                    f"{figure(rest[after])} more on average.",
+                    after,
+                )
+                for after, sources in groups.items()
+            ),
+            f"In all, 1 + ({terms}) / {size} = {figure(mean)}.",
+        ],
+        facts={"node": node},
+    )
