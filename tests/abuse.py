@@ -1,5 +1,6 @@
 """Seeded random moves on a widget, through the same controls that a browser operates."""
 
+from datetime import UTC, datetime
 from itertools import combinations, pairwise
 from random import Random
 
@@ -83,7 +84,8 @@ def _operate(control, rng):
         control.click()
     elif isinstance(control, ipywidgets.FileUpload):
         content = memoryview(rng.choice(_TYPED).encode())
-        control.value = ({"name": rng.choice(["x.csv", "x.dot", MARKUP]), "content": content},)
+        file = {"name": rng.choice(["x.csv", "x.dot", MARKUP]), "content": content, "type": ""}
+        control.value = (file | {"size": len(content), "last_modified": datetime.now(UTC)},)
     elif hasattr(control, "options"):
         control.index = rng.randrange(len(control.options)) if control.options else None
     elif hasattr(control, "max"):

@@ -17,6 +17,7 @@ from cdviz.drawing.scene import (
 from cdviz.graphs.mixed import ARROW, CIRCLE
 
 BADGE_HEIGHT = 18
+_BADGE_CLEARANCE = 16
 _CORNER = 8
 _CIRCLE_RADIUS = 5
 
@@ -83,12 +84,30 @@ def shapes_of(scene: Scene) -> Iterator[Shape]:
         outline = (style.fill, style.border, style.width, style.dash, style.opacity)
         yield Rectangle(node.x, node.y, node.width, NODE_HEIGHT, _radius(node, is_round), *outline)
         yield Text(node.x, node.y, node.label, palette.FONT_SIZE, palette.INK, style.opacity)
-        if badge := badge_of(node):
-            yield from tag_shapes(node.x + node.width / 2 - 2, node.y - NODE_HEIGHT / 2, badge)
+    for i, (text, dx, dy) in badges_of(scene).items():
+        yield from tag_shapes(scene.nodes[i].x + dx, scene.nodes[i].y + dy, text)
 
 
-def badge_of(node: SceneNode) -> str:
-    return node.badge or palette.NODE_STYLES[node.style].badge
+def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
+    """Each badge's text and offset from its node: at a corner where it hides no arrowhead."""
+    texts = [node.badge or palette.NODE_STYLES[node.style].badge for node in scene.nodes]
+    landings: dict[int, list[Point]] = {i: [] for i, text in enumerate(texts) if text}
+    for edge in scene.edges if landings else ():
+        a, b = scene.nodes[edge.a], scene.nodes[edge.b]
+        control = off_middle((a.x, a.y), (b.x, b.y), edge.bend)
+        for i in landings.keys() & {edge.a, edge.b}:
+            dx, dy = _heading(scene.nodes[i], control)
+            reach = _reach(scene.nodes[i], dx, dy, False) + 5
+            landings[i].append((reach * dx, reach * dy))
+    badges = {}
+    for i, points in landings.items():
+        x, y = scene.nodes[i].width / 2 - 2, NODE_HEIGHT / 2
+        room = {
+            corner: min([_BADGE_CLEARANCE, *(math.dist(corner, point) for point in points)])
+            for corner in ((x, -y), (-x, -y), (x, y), (-x, y))
+        }
+        badges[i] = (texts[i], *max(room, key=room.__getitem__))
+    return badges
 
 
 def tag_shapes(
@@ -114,8 +133,7 @@ def _edge_shapes(edge: SceneEdge, a: SceneNode, b: SceneNode, is_round: bool) ->
     marks: list[Shape] = []
     ends = []
     for node, mark in ((a, edge.at_a), (b, edge.at_b)):
-        angle = math.atan2(control[1] - node.y, control[0] - node.x)
-        dx, dy = math.cos(angle), math.sin(angle)
+        dx, dy = _heading(node, control)
         reach = _reach(node, dx, dy, is_round) + palette.NODE_STYLES[node.style].width / 2
         x, y = node.x + reach * dx, node.y + reach * dy
         length = 0.0
@@ -137,6 +155,11 @@ def _edge_shapes(edge: SceneEdge, a: SceneNode, b: SceneNode, is_round: bool) ->
         control = off_middle(ends[0], ends[1], 0)
     line = Curve(ends[0], control, ends[1], style.colour, style.width, style.dash, style.opacity)
     return [line, *marks]
+
+
+def _heading(node: SceneNode, towards: Point) -> Point:
+    angle = math.atan2(towards[1] - node.y, towards[0] - node.x)
+    return math.cos(angle), math.sin(angle)
 
 
 def _reach(node: SceneNode, dx: float, dy: float, is_round: bool) -> float:

@@ -16,7 +16,7 @@ import traitlets
 
 from cdviz.drawing import palette
 from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
-from cdviz.drawing.shapes import BADGE_HEIGHT, badge_of, tag_shapes
+from cdviz.drawing.shapes import BADGE_HEIGHT, badges_of, tag_shapes
 from cdviz.drawing.svg import shapes_svg
 from cdviz.graphs.names import Node
 from cdviz.widgets.closing import close_all
@@ -58,8 +58,11 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
             round((height / zoom - scene_height) / 2 - top),
         )
         self.scene, self._edges = scene, _edges_by_id(scene)
-        is_round = scene.has_round_nodes
-        wanted = {f"n{i}": self._node_state(v, is_round) for i, v in enumerate(scene.nodes)}
+        is_round, badges = scene.has_round_nodes, badges_of(scene)
+        wanted = {
+            f"n{i}": self._node_state(node, is_round, badges.get(i))
+            for i, node in enumerate(scene.nodes)
+        }
         wanted |= {key: _edge_state(edge) for key, edge in self._edges.items()}
 
         width, height = round(width * self.magnification), round(height * self.magnification)
@@ -123,12 +126,15 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
             close_all(self._cytoscape, self._cytoscape.graph, *self._elements.values())
         self._cytoscape, self._elements = None, {}
 
-    def _node_state(self, node: SceneNode, is_round: bool) -> dict[str, Any]:
+    def _node_state(
+        self, node: SceneNode, is_round: bool, badge: tuple[str, float, float] | None
+    ) -> dict[str, Any]:
         classes = ["round"] * is_round + [node.style]
-        data = {"label": node.label, "width": node.width}
-        if badge := badge_of(node):
-            image, width = _badge_image(badge)
-            data |= {"badge": image, "badge_width": width, "badge_x": (node.width - 2) - width / 2}
+        data: dict[str, object] = {"label": node.label, "width": node.width}
+        if badge:
+            text, dx, dy = badge
+            image, width = _badge_image(text)
+            data |= {"badge": image, "badge_width": width, "badge_x": dx, "badge_y": dy}
             classes.append("badged")
         position = {"x": node.x + self._offset[0], "y": node.y + self._offset[1]}
         return {"data": data, "position": position, "classes": " ".join(classes)}
@@ -218,9 +224,8 @@ def _stylesheet() -> list[dict[str, Any]]:
             "background-image": "data(badge)",
             "background-width": "data(badge_width)",
             "background-height": BADGE_HEIGHT + 2,
-            "background-position-x": "data(badge_x)",
-            "background-position-y": 0,
-            "background-offset-y": -BADGE_HEIGHT / 2 - 1,
+            "background-offset-x": "data(badge_x)",
+            "background-offset-y": "data(badge_y)",
             "background-clip": "none",
             "background-image-containment": "over",
             "bounds-expansion": 50,

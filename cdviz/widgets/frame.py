@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from html import escape
 from importlib.resources import files
 from typing import Any
 
@@ -10,16 +11,19 @@ import ipywidgets
 from cdviz.activities.base import Activity
 from cdviz.activities.view import Button, Note, View
 from cdviz.drawing.scene import Scene
-from cdviz.drawing.svg import scene_svg
 from cdviz.errors import CdvizError
 from cdviz.graphs.names import Node
 from cdviz.widgets.canvas import Canvas
 from cdviz.widgets.closing import close_all
 from cdviz.widgets.controls import ControlRows
-from cdviz.widgets.panels import header_html, legend_html, message_html, panels_html
+from cdviz.widgets.panels import first_picture, header_html, legend_html, message_html, panels_html
 from cdviz.widgets.toolbar import Toolbar
 
-_STYLE = f"<style>{files(__package__).joinpath('style.css').read_text('utf-8')}</style>"
+_CSS, _SETUP = (
+    files(__package__).joinpath(n).read_text("utf-8") for n in ("style.css", "setup.js")
+)
+_STYLE = f'<style onload="{escape(_SETUP)}">{_CSS}</style>'
+_WIDEST_BESIDE_MESSAGE = 560
 _ZOOM_STEP = 1.4
 _MOST_MAGNIFICATION = 5
 
@@ -65,8 +69,8 @@ class ActivityWidget(ipywidgets.VBox):  # type: ignore[misc]
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
         bundle = dict(super()._repr_mimebundle_(**options))
-        if (scene := self._shown.scene) and not scene.note:
-            bundle["image/svg+xml"] = scene_svg(scene)
+        if picture := first_picture(self._shown.view()):
+            bundle["image/svg+xml"] = picture
         return bundle
 
     def close(self) -> None:
@@ -113,6 +117,8 @@ class ActivityWidget(ipywidgets.VBox):  # type: ignore[misc]
         width = self._canvas.show(scene, view.draggable) if is_drawn else 0
         self._stage.layout.display = None if is_drawn else "none"
         self._left.layout.flex = f"3 1 {max(width, 480)}px"
+        is_wide = width > _WIDEST_BESIDE_MESSAGE and self._canvas.magnification == 1
+        (self._left.add_class if is_wide else self._left.remove_class)("cdviz-wide")
         message = shown.message_for(view)
         html["message"].value = message_html(message)
         html["header"].value = header_html(shown.title, view.stats, view.prompt)

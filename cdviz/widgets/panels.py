@@ -1,16 +1,18 @@
 """The parts of a view as HTML. Every text is escaped here."""
 
+import re
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
 
-from cdviz.activities.view import Download, Gallery, Message, Note, Panel, Picture, Table
+from cdviz.activities.view import Download, Gallery, Message, Note, Panel, Picture, Table, View
 from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
 from cdviz.drawing.shapes import shapes_of, tag_shapes
 from cdviz.drawing.svg import scene_svg, shapes_svg
 from cdviz.graphs.mixed import ARROW, TAIL
 
+_PATH = re.compile(r"(?<!\S)\S{1,12}(?: [→←—↔] \S{1,12}(?!\S)){1,2}")
 _SIGNS = {"info": "", "right": "✓ ", "wrong": "✗ "}
 
 
@@ -39,6 +41,16 @@ def legend_html(legend: Mapping[str, str]) -> str:
 
 def panels_html(panels: Iterable[Panel]) -> str:
     return "".join(f'<div class="cdviz-panel">{_panel(panel)}</div>' for panel in panels)
+
+
+def first_picture(view: View) -> str | None:
+    """The SVG that stands for a view in an exported notebook."""
+    images: list[Scene | str] = [view.scene] if view.scene else []
+    for panel in (*view.main, *view.side, *view.below):
+        parts = panel.pictures if isinstance(panel, Gallery) else [panel]
+        images += [part.image for part in parts if isinstance(part, Picture)]
+    drawn = (image for image in images if isinstance(image, str) or not image.note)
+    return next((image if isinstance(image, str) else scene_svg(image) for image in drawn), None)
 
 
 def _panel(panel: Panel) -> str:
@@ -94,7 +106,12 @@ def _heading(title: str) -> str:
 
 
 def _paragraphs(text: str) -> str:
-    return "".join(f"<p>{escape(line)}</p>" for line in text.splitlines() if line)
+    return "".join(f"<p>{_unbroken(escape(line))}</p>" for line in text.splitlines() if line)
+
+
+def _unbroken(html: str) -> str:
+    """Keep each short path, such as a → b ← c, on one line."""
+    return _PATH.sub(r'<span class="cdviz-path">\g<0></span>', html)
 
 
 def _text(value: object) -> str:

@@ -92,11 +92,11 @@ class Lab:
         return self.open(name, **options).run_all()
 
     def open(self, name, theme="Light", height=1100):
-        """Open a notebook of the lab's folder, in a window 1280 px wide."""
+        """Open a notebook of the lab's folder, or the home page, in a window 1280 px wide."""
         page = self._context.new_page()
         page.set_viewport_size({"width": 1280, "height": height})
-        workspace = secrets.token_hex(4)
-        page.goto(f"{self.address}/lab/workspaces/{workspace}/tree/{name}?token={self.token}")
+        path = f"lab/workspaces/{secrets.token_hex(4)}/tree/{name}" if name else ""
+        page.goto(f"{self.address}/{path}?token={self.token}")
         notebook = Notebook(page)
         self._notebooks.append(notebook)
         notebook.set_theme(theme)
@@ -183,12 +183,7 @@ class Widget:
 
     def click(self, *labels):
         """Click a node, or the edge between two nodes."""
-        x, y = self.place_of(*labels)
-        self.page.mouse.move(x, y)
-        self.page.evaluate(
-            "new Promise(r => requestAnimationFrame(() => requestAnimationFrame(r)))"
-        )
-        self.page.mouse.click(x, y)
+        self.page.mouse.click(*self.place_of(*labels))
 
     def drag(self, label, dx, dy):
         x, y = self.place_of(label)

@@ -6,9 +6,10 @@ from dataclasses import replace
 from cdviz.activities.base import Activity
 from cdviz.activities.game.ending import ending_screen
 from cdviz.activities.game.hints import Hint, hint_for
-from cdviz.activities.game.position import Position, board_for
+from cdviz.activities.game.position import Position
 from cdviz.activities.game.screens import choosing_screen, turn_screen
 from cdviz.activities.turns import Turn, spell_set
+from cdviz.activities.undecided import board_for
 from cdviz.activities.view import Button, Control, Entry, View
 from cdviz.design import Adversary, Rules
 from cdviz.errors import CdvizError, GraphError, counted

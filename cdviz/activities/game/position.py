@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cdviz.activities.turns import Turn
+from cdviz.activities.undecided import board_for
 from cdviz.design import Rules
 from cdviz.drawing.scene import Board
 from cdviz.graphs.counting import count_dags
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node
-
-MOST_NODES_IN_FULL = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,14 +69,3 @@ class Position:
     def after(self, turn: Turn) -> Position:
         board = board_for(turn.after) if self.board.note and turn.after.undirected else self.board
         return Position(self.start, self.rules, board, (*self.turns, turn))
-
-
-def board_for(graph: PDAG) -> Board:
-    """A board for the whole graph or, if that is large, for the nodes with an undirected edge."""
-    if len(graph.nodes) > MOST_NODES_IN_FULL and graph.undirected:
-        return Board(undecided_part(graph))
-    return Board(graph)
-
-
-def undecided_part(graph: PDAG) -> PDAG:
-    return graph.subgraph({end for edge in graph.undirected for end in edge})

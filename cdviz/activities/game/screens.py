@@ -4,9 +4,10 @@ import math
 from functools import lru_cache
 
 from cdviz.activities.game.hints import Hint, about
-from cdviz.activities.game.position import Position, undecided_part
+from cdviz.activities.game.position import Position
 from cdviz.activities.meek_story import GRAPH_LEGEND
 from cdviz.activities.turns import spell_set
+from cdviz.activities.undecided import left_out
 from cdviz.activities.view import Gallery, Message, Note, Panel, Picture, View
 from cdviz.drawing.scene import Board
 from cdviz.errors import count_text, counted, listing
@@ -132,9 +133,7 @@ def _opening(position: Position, against_adversary: bool) -> str:
         if against_adversary
         else "One of them is the hidden truth.",
     ]
-    if position.board.graph is not start:
-        lines.append("\nThis graph is large, so only nodes with an undirected edge are drawn.")
-    return " ".join(lines)
+    return " ".join(lines) + left_out(position.board, start)
 
 
 def _progress(position: Position) -> str:
@@ -155,7 +154,7 @@ def _side(position: Position) -> tuple[Panel, ...]:
         scene = position.board.scene(advice, edges=refuted)
         panels.append(Picture(scene, f"The expert's DAG: {verdict} so far"))
     elif position.dags_possible <= MOST_THUMBNAILS:
-        part = undecided_part(graph)
+        part = graph.subgraph({end for edge in graph.undirected for end in edge})
         board, members = Board(part), list(list_dags(graph))
         open_edges = dict.fromkeys(part.undirected, "new")
         scenes = [board.scene(dag, edges=open_edges) for dag in members]
