@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from itertools import islice
 
 from cdviz.activities.base import Activity
-from cdviz.activities.turns import counted
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Button, Gallery, Panel, Picture, Toggle, View
 from cdviz.drawing.scene import Board, Scene
-from cdviz.errors import count_text
+from cdviz.errors import count_text, counted
 from cdviz.graphs.counting import count_dags
 from cdviz.graphs.covered import Obstacle, covered_edges, reverse_covered, why_not_covered
 from cdviz.graphs.equivalence import structural_hamming_distance

@@ -11,12 +11,11 @@ from cdviz.activities.exploring import (
     obstacle_scene,
     side_picture,
 )
-from cdviz.activities.turns import counted
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Button, Toggle, Tone, View
 from cdviz.design.verification import uncut_covered_edges, verifying_set
 from cdviz.drawing.scene import Scene
-from cdviz.errors import CdvizError, count_text, listing
+from cdviz.errors import CdvizError, count_text, counted, listing
 from cdviz.graphs.counting import count_dags
 from cdviz.graphs.covered import covered_edges, reverse_covered, why_not_covered
 from cdviz.graphs.essential import essential_graph

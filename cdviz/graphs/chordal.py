@@ -11,7 +11,7 @@ from itertools import compress
 from typing import Generic, TypeAlias, TypeVar
 
 from cdviz.errors import GraphError
-from cdviz.graphs.graph import PDAG, as_pdag
+from cdviz.graphs.graph import NO_IDS, PDAG, as_pdag
 from cdviz.graphs.names import Node
 
 Links: TypeAlias = Sequence[Set[int]] | Mapping[int, Set[int]]
@@ -137,25 +137,25 @@ def mcs_order(links: Links, ids: Iterable[int], first: Sequence[int] = ()) -> li
 
 def find_clique_tree(links: Links, ids: Iterable[int]) -> CliqueTree[int] | None:
     """A clique tree of each connected piece among ``ids``, or None if they are not chordal."""
-    cliques: list[set[int]] = []
+    cliques: list[frozenset[int]] = []
     parents, separators = [], []
     seen: set[int] = set()
     home: dict[int, int] = {}
-    growing: set[int] = set()
+    latest = NO_IDS
     for v in mcs_order(links, ids):
-        earlier = links[v] & seen
-        if not earlier or earlier != growing:
+        earlier = frozenset(links[v] & seen)
+        if earlier and earlier == latest:
+            cliques.pop()
+        else:
             parent = max(map(home.__getitem__, earlier)) if earlier else -1
             if earlier and not earlier <= cliques[parent]:
                 return None
-            growing = set(earlier)
-            cliques.append(growing)
             parents.append(parent)
-            separators.append(frozenset(earlier))
-        growing.add(v)
+            separators.append(earlier)
+        home[v], latest = len(cliques), earlier | {v}
+        cliques.append(latest)
         seen.add(v)
-        home[v] = len(cliques) - 1
-    return CliqueTree(list(map(frozenset, cliques)), parents, separators)
+    return CliqueTree(cliques, parents, separators)
 
 
 def clique_tree_ids(links: Links, ids: Iterable[int]) -> CliqueTree[int]:

@@ -49,7 +49,10 @@ def _conflict(graph: PDAG) -> InconsistentGraphError:
     arcs = [(a, b) for b, tails in enumerate(graph.parent_ids) for a in tails]
     for step in work.propagate(arcs):
         a, b = map(graph.id_of, step.arc)
-        if opposite := next(work.steps_for(b, a), None):
+        work.unorient(a, b)  # so that the new arrow is not taken for a witness against itself
+        opposite = next(work.steps_for(b, a), None)
+        work.orient(a, b)
+        if opposite:
             nodes = dict.fromkeys((*step.witnesses, *step.arc, *opposite.witnesses))
             return InconsistentGraphError(
                 f"No DAG fits this graph: {step.rule} forces {graph.spell(*step.arc)} because of "

@@ -12,6 +12,7 @@ changes the rest by a ratio that depends on the edge's own two flowers alone. So
 the largest separator down therefore takes one walk each, not one for each of their cliques.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import factorial, gcd, prod
@@ -46,14 +47,18 @@ class CliquePicking:
         # For each clique, the separators inside it on its way to the root, smallest first.
         self._taken: list[tuple[Ids, ...]] = []
         self._kept_terms: dict[_Flower, list[tuple[int, int]]] = {}
-        edges: dict[Ids, list[tuple[int, int]]] = {}
+        edges: dict[Ids, list[tuple[int, int]]] = defaultdict(list)
         self._ratios = [(1, 1)] * len(tree.cliques)  # of each clique's rest to its parent's
         for i, (parent, separator) in enumerate(zip(tree.parents, tree.separators, strict=True)):
-            if parent < 0:
-                self._taken.append(())
-            else:
-                edges.setdefault(separator, []).append((parent, i))
-                self._taken.append((*filter(separator.__gt__, self._taken[parent]), separator))
+            taken: tuple[Ids, ...] = ()
+            if parent >= 0:
+                edges[separator].append((parent, i))
+                for earlier in self._taken[parent]:
+                    if not earlier < separator:
+                        break
+                    taken += (earlier,)
+                taken += (separator,)
+            self._taken.append(taken)
         for separator in sorted(edges, key=len, reverse=True):
             self._solve(separator, edges[separator])
         self._wholes = self._solve_wholes(tree.parents)
@@ -81,12 +86,14 @@ class CliquePicking:
             for end in edge:
                 if end in solved:
                     continue
-                if steps[end] and any(step[0] > separator for step in steps[end]):
-                    terms = list(self._terms(separator, end))
-                    size = sum([ways * rest for _, ways, rest in terms])
-                    for i, _, rest in terms:
-                        solved[i] = size, rest
-                else:
+                for step in steps[end]:
+                    if step[0] > separator:
+                        terms = list(self._terms(separator, end))
+                        size = sum([ways * rest for _, ways, rest in terms])
+                        for i, _, rest in terms:
+                            solved[i] = size, rest
+                        break
+                else:  # most flowers are a single clique
                     solved[end] = self._count_orders(self._cliques[end], separator), 1
         for a, b in edges:
             (size_a, rest_a), (size_b, rest_b) = solved[a], solved[b]
@@ -143,14 +150,15 @@ class CliquePicking:
     def _ways(self, separator: Ids, i: int) -> int:
         """The orders of clique ``i``, less ``separator``, that start with no taken separator."""
         taken, clique = self._taken[i], self._cliques[i]
-        if not (taken and taken[-1] > separator):
-            return self._count_orders(clique, separator)
-        nested = (*filter(separator.__lt__, taken), clique) if separator else (*taken, clique)
         if self._orders is None:
-            return _ways_by_size(len(separator), *map(len, nested))
+            sizes = [len(separator)]
+            for ids in taken:
+                if ids > separator:
+                    sizes.append(len(ids))
+            return _ways_by_size(len(clique), *sizes)
         count = self._orders.count
         fresh: list[tuple[Ids, int]] = []
-        for ids in nested:
+        for ids in (*filter(separator.__lt__, taken), clique):
             stale = sum(ways * count(ids - prefix) for prefix, ways in fresh)
             fresh.append((ids, count(ids - separator) - stale))
         return fresh[-1][1]
@@ -183,10 +191,10 @@ class CliquePicking:
 
 
 @lru_cache(maxsize=4096)
-def _ways_by_size(base: int, *sizes: int) -> int:
+def _ways_by_size(whole: int, base: int, *sizes: int) -> int:
     """`CliquePicking._ways` where no arrow is known, so that only the sizes matter."""
     fresh: list[tuple[int, int]] = []
-    for size in sizes:
+    for size in (*sizes, whole):
         stale = sum(ways * factorial(size - prefix) for prefix, ways in fresh)
         fresh.append((size, factorial(size - base) - stale))
     return fresh[-1][1]

@@ -4,11 +4,11 @@ from itertools import combinations, product
 import pytest
 
 from cdviz.design.oracle import Oracle
-from cdviz.errors import InconsistentGraphError
+from cdviz.errors import GraphError, InconsistentGraphError
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, PDAG
-from cdviz.graphs.meek import meek_closure
+from cdviz.graphs.meek import meek_closure, orient
 from tests import brute
 
 
@@ -50,3 +50,15 @@ def test_essential_graph_and_oracle_after_each_intervention():
             assert oracle.graph == essential_graph(dag, done)
             done.append(set(rng.sample(range(n), rng.choice((1, 1, 2, 3)))))
             oracle.intervene(done[-1])
+
+
+def test_a_conflict_names_both_witnesses():
+    with pytest.raises(InconsistentGraphError, match=r"b → c because of a, .* c → b because of d"):
+        meek_closure(PDAG([("a", "b"), ("d", "c")], [("b", "c")]))
+
+
+def test_orient_refuses_a_missing_edge_and_both_directions():
+    path = PDAG(undirected=[("a", "b"), ("b", "c")])
+    for arcs in ([("a", "c")], [("a", "b"), ("b", "a")]):
+        with pytest.raises(GraphError, match="no undirected edge"):
+            orient(path, arcs)

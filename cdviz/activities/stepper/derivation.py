@@ -13,11 +13,10 @@ from cdviz.activities.meek_story import (
     step_scene,
     step_sentence,
 )
-from cdviz.activities.turns import counted
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Gallery, Panel, Picture
 from cdviz.drawing.scene import Scene
-from cdviz.errors import GraphError
+from cdviz.errors import GraphError, counted
 from cdviz.graphs.essential import essential_graph, skeleton
 from cdviz.graphs.graph import PDAG, as_pdag
 from cdviz.graphs.meek import meek_steps, orient
