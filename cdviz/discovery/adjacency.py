@@ -61,8 +61,8 @@ class AdjacencySearch:
                 f"max_given={size - 1} to stop at sets of that size, or use a smaller alpha."
             )
         if not size:
-            pairs = np.argwhere(np.triu(self.adjacent))
-            self._scores[pairs[:, 0], pairs[:, 1]] = self.judge.scores(pairs)
+            for pairs in np.array_split(np.argwhere(np.triu(self.adjacent)), total // _BATCH + 1):
+                self._scores[pairs[:, 0], pairs[:, 1]] = self.judge.scores(pairs)
         else:
             batches = _joined(self._tests_of_size(size))
             for batch in _with_progress(batches, total, size) if total > _QUIET_TESTS else batches:

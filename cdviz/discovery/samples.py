@@ -49,10 +49,13 @@ class Verdict:
 
     def __str__(self) -> str:
         evidence = f"(r = {self.correlation:.2f}, {spell_p(self.p_value)})"
-        response = f"{'responds' if self.responds else 'shows no response'} to {self.target}"
         if arc := self.arc:
-            return f"{self.other} {response} {evidence}, so {arc[0]} → {arc[1]}"
-        return f"{self.other} {response} {evidence}, but {self.rows:,} rows could have missed one"
+            response = "responds" if self.responds else "shows no response"
+            return f"{self.other} {response} to {self.target} {evidence}, so {arc[0]} → {arc[1]}"
+        return (
+            f"{self.rows:,} rows are too few to tell whether {self.other} responds to "
+            f"{self.target} {evidence}"
+        )
 
     def __repr__(self) -> str:
         return f"<{self}>"

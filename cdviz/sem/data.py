@@ -139,7 +139,7 @@ def _unpacked(data: Any, what: str) -> tuple[tuple[Node, ...], Any]:
 
             return tuple(data), pd.DataFrame(dict(enumerate(data.values())))
         if np.ma.isMaskedArray(data):
-            data = data.astype(float).filled(np.nan)
+            data = np.ma.filled(data.astype(float), np.nan)
         array = np.asarray(data)
     except (TypeError, ValueError) as error:
         raise DataError(f"{expected}: {error}.") from None
@@ -180,14 +180,14 @@ def _refuse_unusable(values: Floats, names: Sequence[Node], what: str, exempt: s
     if not np.isfinite(values).all():
         missing = np.isnan(values)
         kind, bad = ("missing", missing) if missing.any() else ("infinite", np.isinf(values))
-        where = _columns([names[i] for i in np.flatnonzero(bad.any(axis=0))])
+        where = _columns([names[i] for i in np.flatnonzero(bad.any(axis=0)).tolist()])
         raise DataError(
             f"{what} has {kind} values in {where} ({bad.any(axis=1).sum():,} of {len(values):,} "
             "rows). Drop or fill those rows first."
         )
     high, low = values.max(axis=0), values.min(axis=0)
     flat = high - low <= 4 * np.spacing(np.abs(high))  # differing only by rounding
-    if constant := [names[i] for i in np.flatnonzero(flat) if names[i] not in exempt]:
+    if constant := [names[i] for i in np.flatnonzero(flat).tolist() if names[i] not in exempt]:
         raise DataError(
             f"{what} is constant in {_columns(constant)}. What never varies says nothing about "
             "dependence: leave it out."

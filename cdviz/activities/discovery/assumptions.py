@@ -149,7 +149,7 @@ class Doubting(Activity[tuple[str, bool]]):
         return View(
             "Choose an assumption, then break it. Do the graph and the data still agree?",
             Board(dag, positions=story.places).scene(nodes=nodes, extra=extra),
-            stats={"The graph says": graph_says, "The data says": data_says},
+            stats={"in the graph": graph_says, "in the data": data_says},
             legend=legend,
             main=[Note(f"The {self.assumption} assumption", story.statement)],
             side=[pair_plot(self._data(), test.a, test.b, test.given, caption)],

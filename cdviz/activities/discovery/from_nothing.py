@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import combinations
 from string import ascii_lowercase
+from typing import Literal
 
 from cdviz.activities.base import Activity
 from cdviz.activities.discovery.elimination import (
@@ -121,11 +122,11 @@ class FromNothing(Activity[Knowledge]):
     def view(self) -> View:
         now, n = self.state, len(self._empty.nodes)
         extra = [(*pair, *_LOOKS[left]) for pair, left in now.relations.items() if left in _LOOKS]
-        stats: dict[str, object] = {"Experiments": len(now.experiments)}
+        stats: dict[str, object] = {"experiments": len(now.experiments)}
         if self._all:
             stats["DAGs left"] = f"{len(now.possible)} of {len(self._all)}"
         else:
-            stats["Pairs open"] = f"{_open_pairs(now.relations)} of {len(now.relations)}"
+            stats["pairs open"] = f"{_open_pairs(now.relations)} of {len(now.relations)}"
         is_on = not self.finished
         label = "Run experiment" if now.chosen else "Just watch"
         sizes = [(str(size), size) for size in range(2, MOST_NODES + 1)]
@@ -187,10 +188,10 @@ class FromNothing(Activity[Knowledge]):
         return [board.scene(dag) for dag in self._all]
 
     def _gallery(self) -> Panel:
-        left, width = self.state.possible, 95 if len(self._all) > 3 else 150
-        alive = "marked" if len(left) == 1 else "plain"
+        left, width = self.state.possible, 70 if len(self._all) > 3 else 150
+        alive: Literal["marked", "plain"] = "marked" if len(left) == 1 else "plain"
         pictures = [
-            Picture(scene, width=width, state=alive if dag in left else "struck")  # type: ignore[arg-type]
+            Picture(scene, width=width, state=alive if dag in left else "struck")
             for dag, scene in zip(self._all, self._thumbnails, strict=True)
         ]
         return Gallery(f"All {len(self._all)} DAGs", pictures)

@@ -8,9 +8,9 @@ import numpy as np
 from cdviz.activities.base import Activity
 from cdviz.activities.discovery.staging import model_to_show
 from cdviz.activities.view import Choice, Gallery, Note, Panel, Picture, Slider, View
-from cdviz.discovery.soft import with_indicators
+from cdviz.discovery.soft import Indicator, with_indicators
 from cdviz.drawing.plots import scatter
-from cdviz.drawing.scene import Board
+from cdviz.drawing.scene import Board, text_width
 from cdviz.errors import CdvizError
 from cdviz.graphs.graph import PDAG, reachable
 from cdviz.graphs.names import Edge, Node
@@ -18,7 +18,7 @@ from cdviz.sem.data import DataMatrix
 from cdviz.sem.model import LinearModel
 
 ROWS = 200
-_PLOTS = 4
+_PLOTS = 3
 _KINDS = ("hard", "soft")
 
 
@@ -56,6 +56,8 @@ class Experimenting(Activity[Setting]):
         self._go(replace(self.state, targets=targets))
 
     def click_node(self, node: Node) -> None:
+        if isinstance(node, Indicator) and node not in self.model.dag.index:
+            raise CdvizError(f"{node} stands for your nudge. Click a target to release it.")
         self.intervene(self.targets ^ {node})
 
     def set_kind(self, kind: str) -> None:
@@ -74,10 +76,13 @@ class Experimenting(Activity[Setting]):
         nodes = dict.fromkeys(self._downstream(now), "focus") | dict.fromkeys(now.targets, "chosen")
         legend = {"node:chosen": "target", "node:focus": "downstream", "edge:arrow": "causes"}
         after = changed.draw(ROWS, seed=(self._seed, 1)) if now.targets else None
+        board = self._with_switch() if now.targets and not is_hard else self._board
+        for switch in set(board.graph.nodes) - set(dag.nodes):
+            nodes[switch], legend["node:witness"] = "witness", "the nudge's on-off switch"
         return View(
             "Click a node to intervene on it, and again to stop.",
-            self._board.scene(nodes=nodes, edges=dict.fromkeys(into if is_hard else (), "ghost")),
-            stats={"Targets": dag.listing(now.targets) or "none"},
+            board.scene(nodes=nodes, edges=dict.fromkeys(into if is_hard else (), "ghost")),
+            stats={"targeted": dag.listing(now.targets) or "none"},
             legend=legend | ({"edge:ghost": "cut"} if is_hard else {}),
             side=self._equations(changed),
             below=[Gallery("", [self._plot(a, b, after) for a, b in self._pairs()[:_PLOTS]])],
@@ -126,16 +131,23 @@ class Experimenting(Activity[Setting]):
         if not now.targets:
             return []
         shown = dag.nodes_at(dag.ids_of(now.targets))[:3]
-        panels: list[Panel] = [
+        return [
             Note(title, "\n".join(map(model.equation, shown)))
             for title, model in (("Before", self.model), ("After", changed))
         ]
-        if now.kind == "soft" and len(dag.nodes) <= 8:
-            larger = with_indicators(dag, [now.targets])
-            switch = {v: "chosen" for v in larger.nodes if v not in dag.index}
-            caption = "The same, with its switch F as a node"
-            panels.append(Picture(Board(larger).scene(nodes=switch), caption, 220))
-        return panels
+
+    def _with_switch(self) -> Board:
+        """The same layout, plus the indicator in the emptiest spot near a target."""
+        dag, places = self.model.dag, self._board.positions
+        larger = with_indicators(dag, [self.targets])
+        (switch,) = set(larger.nodes) - set(dag.nodes)
+        spots = {v: complex(*place) for v, place in places.items()}
+        taken = [*spots.values(), *((spots[a] + spots[b]) / 2 for a, b in dag.edges)]
+        reach = 90 + text_width(str(switch)[:28]) / 2
+        ways = [reach, -reach, *(x * reach + y * 70j for x in (0, 1, -1) for y in (-1, 1))]
+        around = [spots[v] + way for v in switch.targets for way in ways]
+        best = max(around, key=lambda spot: min(90, *(abs(spot - other) for other in taken)))
+        return Board(larger, positions={**places, switch: (best.real, best.imag)})
 
     def _pairs(self) -> list[Edge]:
         """Edges at a target, then a target with a distant descendant, then the other edges."""
@@ -154,7 +166,7 @@ class Experimenting(Activity[Setting]):
             f"{np.corrcoef(xs, ys)[0, 1]:.2f}" if np.ptp(xs) and np.ptp(ys) else "undefined"
             for xs, ys in series.values()
         ]
-        plot = scatter(series, dag.label(a), dag.label(b), size=(215, 165), fit=True)
+        plot = scatter(series, dag.label(a), dag.label(b), size=(250, 170), fit=True)
         return Picture(plot, f"Correlation {', then '.join(found)}")
 
 

@@ -95,7 +95,7 @@ class Separating(Activity[Query]):
     def view(self) -> View:
         dag, answer = self.graph, self.state.answer
         nodes = dict.fromkeys(self.given, "given") | dict.fromkeys(self.pair, "focus")
-        stats = {"Given": dag.listing(self.given) or "nothing"}
+        stats = {"given": dag.listing(self.given) or "nothing"}
         controls = [
             Button("Separate them", self.separate, enabled=answer is not None, icon="lightbulb-o"),
             Button("New pair", self.clear, enabled=bool(self.pair)),
@@ -104,7 +104,7 @@ class Separating(Activity[Query]):
         scene, side, below = self._board.scene(nodes=nodes), list[Panel](), list[Panel]()
         if answer is not None:
             prompt = "Click any other node to condition on it, and again to stop."
-            stats["Verdict"] = "d-separated" if answer.separated else "d-connected"
+            stats["in the graph"] = "d-separated" if answer.separated else "d-connected"
             paths = list(dict.fromkeys([*filter(None, [answer.open_path]), *answer.paths]))
             on_open = {frozenset(e) for path in paths if path.is_open for e in path.edges}
             on_any = {frozenset(e) for path in paths for e in path.edges}
@@ -114,7 +114,7 @@ class Separating(Activity[Query]):
             }
             badges = {v: "✕" for path in paths for v in path.blockers}
             scene = self._board.scene(nodes=nodes, edges=edges, badges=badges)
-            caption = f"{ROWS} simulated rows; correlation {self._correlation(answer):.2f}."
+            caption = f"{ROWS} rows, r = {self._correlation(answer):.2f}."
             side = [pair_plot(self._data, answer.a, answer.b, self.given, caption)]
             rows = [(str(p), "open" if p.is_open else "blocked", p.reason) for p in paths]
             title = "Every path" if len(answer.paths) < MOST_PATHS_SHOWN else "The shortest paths"
@@ -148,7 +148,7 @@ class Separating(Activity[Query]):
         answer, dag = query.answer, self.graph
         if answer is None:
             if query.pair:
-                return f"Does {dag.label(query.pair[0])} tell you anything about... which node?"
+                return f"Which node might {dag.label(query.pair[0])} tell you something about?"
             return "An arrow runs from a cause to its effect. Which nodes carry news of each other?"
         verdict = repr(answer).splitlines()[0]
         if answer.separated:

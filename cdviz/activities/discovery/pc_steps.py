@@ -111,11 +111,11 @@ class PCStepping(Activity[Run]):
         graph, result = self.graph, self.result
         phase, told = self._telling(graph)
         absent = [(a, b, TAIL, TAIL, style) for (a, b), style in told.absent.items()]
-        stats: dict[str, object] = {"Phase": phase, "Edges": len(graph.edges)}
+        stats: dict[str, object] = {"phase": phase, "edges": len(graph.edges)}
         prompt = "Press Next for PC's next step. Click an edge to see its evidence."
         below = []
         if self.at_last_frame:
-            stats["Conflicts"] = len(result.conflicts)
+            stats["conflicts"] = len(result.conflicts)
             prompt = "Move the slider to see the result with more or fewer rows."
             if texts := [conflict.message for conflict in result.conflicts]:
                 more = len(texts) - _MOST_CONFLICTS_LISTED
@@ -135,7 +135,7 @@ class PCStepping(Activity[Run]):
 
     def _controls(self) -> list[Control]:
         run, source = self.state, self._source
-        everything = "∞" if isinstance(source, LinearModel) else f"all {source.rows:,}"
+        everything = "∞" if isinstance(source, LinearModel) else "all"
         sizes = [(everything if size is None else f"{size:,}", size) for size in self._sizes]
         alphas = [(f"{alpha:g}", alpha) for alpha in self._alphas]
         return [
@@ -167,25 +167,25 @@ class PCStepping(Activity[Run]):
 
     def _telling(self, graph: PDAG) -> tuple[str, _Telling]:
         if self.frame == 0:
-            return "start", _Telling(
+            return "skeleton", _Telling(
                 "PC starts with every pair joined. It removes an edge as soon as some set of "
                 "neighbours makes the two ends independent, trying small sets first."
             )
         if self.at_last_frame:
-            return "done", self._outcome(graph)
+            return "last", self._outcome(graph)
         step = self.result.trace[self.frame - 1]
         if isinstance(step, Answer):
-            return f"tests given {len(step.given)}", self._removal(step)
+            return "skeleton", self._removal(step)
         if isinstance(step, Collider):
-            return "v-structures", _collision(graph, step)
+            return "v-structure", _collision(graph, step)
         if isinstance(step, Conflict):
-            return "conflict", _Telling(
+            return "arrow", _Telling(
                 f"The tests contradict each other.\n{step.message}",
-                {"node:witness": "in conflict", "edge:bad": "disputed"},
+                {"node:witness": "in conflict", "edge:bad:tail:tail": "disputed"},
                 dict.fromkeys(step.nodes, "witness"),
                 dict.fromkeys(step.edges, "bad"),
             )
-        return "Meek rules", _Telling(
+        return "Meek", _Telling(
             step_sentence(graph, step),
             STEP_LEGEND,
             dict.fromkeys(step.witnesses, "witness"),
@@ -197,7 +197,7 @@ class PCStepping(Activity[Run]):
         data = self.state.data
         return _Telling(
             f"{test}, so their edge goes.",
-            {"node:focus": "tested", "node:given": "given", "edge:bad": "just removed"},
+            {"node:focus": "tested", "node:given": "given", "edge:bad:tail:tail": "removed"},
             {test.a: "focus", test.b: "focus"} | dict.fromkeys(test.given, "given"),
             absent={(test.a, test.b): "bad"},
             side=(pair_plot(data, test.a, test.b, test.given),) if data else (),

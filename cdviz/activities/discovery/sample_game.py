@@ -134,8 +134,8 @@ class SampleGaming(Activity[Progress]):
             "Click a node to set it at random and draw a sample.",
             self._board.scene(self.graph, nodes=used),
             stats={
-                "Experiments": len(now.trials),
-                "Rows drawn": f"{sum(trial.data.rows for trial in now.trials):,}",
+                "experiments": len(now.trials),
+                "rows drawn": f"{sum(trial.data.rows for trial in now.trials):,}",
             },
             legend=GRAPH_LEGEND | {"node:chosen": "intervened on"},
             controls=[self._controls()],
@@ -184,7 +184,12 @@ class SampleGaming(Activity[Progress]):
             return scene, step_sentence(graph, event), STEP_LEGEND, [rule_diagram(graph, event)]
         if isinstance(event, Conflict):
             scene = self._board.scene(graph, nodes=used, edges=dict.fromkeys(event.edges, "bad"))
-            return scene, f"A test must be wrong. {event.message}", {"edge:bad": "disputed"}, []
+            return (
+                scene,
+                f"A test must be wrong. {event.message}",
+                {"edge:bad:tail:tail": "disputed"},
+                [],
+            )
         scene = self._board.scene(graph, nodes=used, edges={(event.target, event.other): "new"})
         plot = pair_plot(trial.data, event.target, event.other)
         return scene, f"{event}.", {"edge:new": "just tested"}, [plot]

@@ -16,13 +16,13 @@ from cdviz.sem.model import LinearModel
 
 
 def garden() -> LinearModel:
-    """The sprinkler example of Pearl (1988), made linear."""
+    """The sprinkler example of Pearl (1988), made linear, with weights far from cancelling."""
     weights = {
-        ("cloud", "rain"): 1,
-        ("cloud", "sprinkler"): -1,
-        ("rain", "wet"): 1.2,
-        ("sprinkler", "wet"): 1.2,
-        ("wet", "slippery"): 1,
+        ("cloud", "rain"): 2,
+        ("cloud", "sprinkler"): -1.5,
+        ("rain", "wet"): 2,
+        ("sprinkler", "wet"): 1,
+        ("wet", "slippery"): 0.5,
     }
     places = {"cloud": (0, 90), "rain": (140, 0), "sprinkler": (140, 180), "wet": (280, 90)}
     return LinearModel(DAG(weights, positions={**places, "slippery": (420, 90)}), weights)
@@ -47,8 +47,8 @@ def model_to_show(source: LinearModel | PDAG | None, seed: int) -> LinearModel:
 def ring(nodes: Sequence[Node]) -> Board:
     """The nodes on an ellipse, with room for any edge. It depends on their names alone."""
     n, widest = len(nodes), max(text_width(label[:28]) for label in labels_for(nodes))
-    height = max(85, 14.5 * n)
-    width = max(1.45 * height, n * (widest + 30) / 5.6)
+    height = 15 + 13.5 * n
+    width = max(110, 1.45 * height, n * (widest + 30) / 5.6)
     first = -math.pi / 2 - (0 if n % 2 else math.pi / n)
     angles = [first + 2 * math.pi * i / n for i in range(n)]
     places = [(width * math.cos(angle), height * math.sin(angle)) for angle in angles]
@@ -66,5 +66,5 @@ def pair_plot(
         pair = residuals(pair, data.values[:, sorted(map(data.id_of, given))])
         x, y = f"rest of {x}", f"rest of {y}"
         held = listing(label for name, label in labels.items() if name in given)
-        caption = f"The rest of each, after accounting for {held}. {caption}".strip()
+        caption = f"What is left after accounting for {held}. {caption}".strip()
     return Picture(scatter({"": (pair[:, 0], pair[:, 1])}, x, y, fit=True), caption)

@@ -103,7 +103,7 @@ def independent_nodes(dag: DAG, rng: Random) -> PickNodes | None:
         marks=_marks([a], given),
         legend=_LEGEND,
         hints=[
-            f"Walk out from {dag.label(a)} along open paths, and see what you cannot reach. {_RULE}",
+            f"Walk out from {dag.label(a)} along open paths: what can you not reach? {_RULE}",
             f"You are looking for {len(apart)} of the {len(free)} candidates.",
         ],
         steps=list(map(why, free)),
@@ -124,7 +124,7 @@ def find_a_separator(dag: DAG, rng: Random) -> PickNodes | None:
         if given & {a, b}:
             return f"Leave out {dag.listing((a, b))}: they are the two to separate."
         path = d_separation(dag, a, b, given).open_path
-        return path and _told(path)
+        return _told(path) if path else None
 
     first = d_separation(dag, a, b).open_path
     assert first
@@ -172,7 +172,7 @@ _CASES = {
     "Causal sufficiency": (
         "Children with bigger feet read better. Your table has shoe size and reading score, but "
         "not age.",
-        "Fires attended by more firefighters do more damage. Nobody recorded how big each fire was.",
+        "Fires attended by more firefighters do more damage. Nobody recorded each fire's size.",
     ),
 }
 

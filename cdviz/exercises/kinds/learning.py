@@ -55,7 +55,7 @@ def pc_skeleton(rng: Random, difficulty: int) -> PickEdges | None:
         figures=[Table("Tests of independence", ("Pair", "Given", "Result"), rows)],
         hints=[
             "A small p-value is evidence of dependence. A large one is read as independence.",
-            f"Remove an edge if any one of its tests has p above {_ALPHA}, whatever the others say.",
+            f"Remove an edge if any one of its tests has p above {_ALPHA}, whatever the rest say.",
         ],
         steps=list(map(why, pairs)),
         facts={"p_values": [((t.a, t.b), t.p_value) for t in tests]},
@@ -125,7 +125,7 @@ def read_an_experiment(rng: Random, difficulty: int) -> Orient | None:
         figures=[Table(f"Correlation with {x}", ("Node", "r", "Result"), rows)],
         hints=[
             f"Once {x} is set at random, only its descendants are correlated with it.",
-            f"A neighbour with p below {_ALPHA} is a child of {x}. Any other neighbour is a parent.",
+            f"A neighbour with p below {_ALPHA} is a child of {x}. Any other is a parent.",
         ],
         steps=list(reasons.values()),
         facts={"dag": dag, "target": x},
