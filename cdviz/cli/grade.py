@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from cdviz.errors import CdvizError
+from cdviz.errors import CdvizError, counted
 
 
 def add_parser(commands: Any) -> None:
@@ -29,7 +29,6 @@ def add_parser(commands: Any) -> None:
 def _run(arguments: argparse.Namespace) -> int:
     from tqdm import tqdm
 
-    from cdviz.activities.turns import counted
     from cdviz.exercises.grading import grade, grades_csv
     from cdviz.exercises.quiz import read_quiz
     from cdviz.formats.files import write_files

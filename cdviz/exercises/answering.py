@@ -28,7 +28,9 @@ from cdviz.exercises.showing import Easel
 from cdviz.exercises.text_questions import ChooseMany, ChooseOne, Number
 from cdviz.graphs.names import Node
 
-_LONGEST_OPTION_IN_A_ROW = 12
+_LONGEST_OPTION_IN_A_ROW = 6
+_NODE_VERBS: dict[type, str] = {PickNodes: "Choose", Play: "Intervene"}
+_EDGE_VERBS: dict[type, str] = {PickEdges: "Choose", Orient: "Turn"}
 
 
 @dataclass(frozen=True)
@@ -115,7 +117,7 @@ class Answering(Activity[Sheet]):
             raise CdvizError("There are no more hints. Solution works through it step by step.")
         self.helped = True
         remark = as_remark(hints[shown])
-        self.advance(Sheet(self.answer, shown + 1, remark), f"Hint {shown + 1}. {remark.text}")
+        self.advance(Sheet(self.answer, shown + 1, remark), f"Hint {shown + 1}: {remark.text}")
 
     def show_solution(self) -> None:
         """Open the worked solution at its first step, or close it."""
@@ -154,13 +156,13 @@ class Answering(Activity[Sheet]):
             question.prompt,
             scene,
             stats=self._stats(answer),
-            legend=self._easel.legend(scenes, is_solution=sheet.shows_solution),
+            legend=self._easel.legend(scenes, answer, style),
             message=message,
             main=figures,
             side=[Note(f"Hint {i}", as_remark(hint).text) for i, hint in hints],
             controls=[*(self._inputs() if is_open else ()), self._buttons()],
-            node_action=is_open * {PickNodes: "Choose", Play: "Intervene"}.get(type(question), ""),
-            edge_action=is_open * {PickEdges: "Choose", Orient: "Turn"}.get(type(question), ""),
+            node_action=is_open * _NODE_VERBS.get(type(question), ""),
+            edge_action=is_open * _EDGE_VERBS.get(type(question), ""),
         )
 
     def _instruction(self) -> str:

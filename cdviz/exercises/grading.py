@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -47,7 +46,7 @@ def grade(quiz: FilePath | QuizFile, files: Iterable[FilePath]) -> list[Grade]:
     read = quiz if isinstance(quiz, QuizFile) else read_quiz(quiz)
     paper = lru_cache(maxsize=1)(read.paper)
     grades = []
-    for file in map(os.fspath, files):
+    for file in map(str, files):
         try:
             submission = read_submission(file)
         except CdvizError as error:

@@ -6,9 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from cdviz.activities.turns import counted
 from cdviz.activities.view import Button, Control, Download, Entry, Note, Panel, Table, View
-from cdviz.errors import CdvizError
+from cdviz.errors import CdvizError, counted
 from cdviz.exercises.answering import Answering
 from cdviz.exercises.graph_questions import Play
 from cdviz.exercises.question import Feedback

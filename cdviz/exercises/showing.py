@@ -11,15 +11,15 @@ from cdviz.graphs.mixed import TAIL
 
 _MEANINGS = {
     "line": "undirected",
-    "chosen": "your choice",
-    "new": "your choice",
+    "chosen": "chosen",
+    "new": "new",
     "focus": "look here",
     "witness": "the reason",
-    "good": "right",
+    "good": "look here",
     "bad": "at fault",
 }
-_ROW_WIDTH = 470
-_WIDEST_FIGURE = 225
+_WIDTH_BY_FIGURE_COUNT = {1: 470, 2: 250, 4: 250}
+_WIDTH_OF_THREE_IN_A_ROW = 162
 
 
 class Easel:
@@ -43,7 +43,7 @@ class Easel:
         question = self.question
         is_taken = question.graph is not None or remark.graph is not None
         graphs = [f for f in question.figures if isinstance(f, Remark)]
-        width = _WIDEST_FIGURE if len(graphs) > 1 else _ROW_WIDTH
+        width = _WIDTH_BY_FIGURE_COUNT.get(len(graphs), _WIDTH_OF_THREE_IN_A_ROW)
         pictures = [
             Picture(self._drawn(figure, *[remark] * (not is_taken)), figure.text, width)
             for figure in graphs
@@ -51,15 +51,15 @@ class Easel:
         others = [f for f in question.figures if not isinstance(f, Remark)]
         return [*[Gallery("", pictures)] * bool(pictures), *others]
 
-    def legend(self, scenes: list[Scene], *, is_solution: bool) -> Mapping[str, str]:
-        """What each style in these scenes means."""
+    def legend(self, scenes: list[Scene], answer: Any, style: str = "") -> Mapping[str, str]:
+        """What each style means in these scenes, which show ``answer`` in ``style``."""
+        drawn = self._answer(answer, style)
         meanings = dict(_MEANINGS)
-        if is_solution or isinstance(self.question, Play):
-            meanings |= {"new": "just oriented", "chosen": "intervened on"}
         if isinstance(self.question, Play):
-            meanings["bad"] = "still undirected"
-        elif is_solution and isinstance(self.question, PickNodes):
-            meanings["chosen"] = "chosen"
+            meanings |= {"chosen": "intervened on", "bad": "still undirected"}
+        else:
+            used = [*drawn.nodes.values(), *drawn.edges.values()]
+            meanings |= dict.fromkeys(used, "right" if style else "your choice")
         keys = {f"node:{node.style}": "" for scene in scenes for node in scene.nodes}
         for edge in (edge for scene in scenes for edge in scene.edges):
             if edge.at_a == edge.at_b == TAIL:
@@ -68,9 +68,9 @@ class Easel:
                 keys[f"edge:{edge.style}"] = ""
         own = {":".join(key.split(":")[:2]) for key in self.question.legend}
         legend = {
-            key + marks: meanings[style]
+            key + marks: meanings[name]
             for key, marks in sorted(keys.items())
-            if (style := key.split(":")[1]) in meanings and key not in own
+            if (name := key.split(":")[1]) in meanings and key not in own
         }
         return {**self.question.legend, **legend}
 

@@ -74,7 +74,7 @@ class Number(Question):
         try:
             number = _parsed(answer) if isinstance(answer, str) else answer
             if isinstance(number, Real) and not isinstance(number, bool) and math.isfinite(number):
-                return math.floor(number) if number == math.floor(number) else float(number)
+                return int(whole) if number == (whole := math.floor(number)) else float(number)
         except (ValueError, ArithmeticError):
             pass
         raise unexpected(answer, "a number, such as 3, 0.25 or 1/4")

@@ -1,3 +1,7 @@
+import re
+from pathlib import Path
+from random import Random
+
 import ipywidgets
 import pytest
 
@@ -143,3 +147,14 @@ def test_random_moves_on_awkward_names(kind):
 @pytest.mark.parametrize("widget", ["Practice", "Progress"])
 def test_random_moves(widget, tmp_path):
     abuse(lambda: getattr(cd, widget)(folder=tmp_path), moves=120)
+
+
+def test_the_manual_lists_every_kind_and_its_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    manual = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text("utf-8")
+    assert [kind for kind in KINDS if f"`{kind}`" not in manual] == []
+    names = {}
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.DOTALL)), names)
+    assert names["find_sinks"].make(Random(0), 1).solution
+    Path("week1.toml").write_text(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[0], "utf-8")
+    assert len(cd.exercises.read_quiz("week1.toml").paper()) == 4

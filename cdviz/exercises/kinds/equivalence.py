@@ -4,8 +4,7 @@ from itertools import pairwise
 from math import prod
 from random import Random
 
-from cdviz.activities.turns import counted
-from cdviz.errors import CycleError, listing
+from cdviz.errors import CycleError, counted, listing
 from cdviz.exercises import (
     ChooseMany,
     ChooseOne,

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from random import Random
 
-from cdviz.activities.turns import counted, spell_set
+from cdviz.activities.turns import spell_set
 from cdviz.design.coach import assess
 from cdviz.design.oracle import Oracle
-from cdviz.errors import listing
+from cdviz.errors import counted, listing
 from cdviz.exercises import (
     Orient,
     PickEdges,
@@ -58,8 +58,8 @@ def what_responds(rng: Random, difficulty: int) -> PickNodes | None:
 
     children = dag.children(target)
     return PickNodes(
-        f"An arrow goes from a cause to its effect. You intervene: you set the value of {target} "
-        "yourself. Which other nodes can change as a result?",
+        f"An arrow goes from a cause to its effect. You intervene on node {target}, setting its "
+        "value yourself. Which other nodes can change as a result?",
         dag,
         marks=Remark(nodes={target: "given"}),
         legend=_TARGET_LEGEND,

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from random import Random
 
 from cdviz.activities.meek_story import RULE_NAMES, step_sentence
-from cdviz.activities.turns import counted
-from cdviz.errors import listing
+from cdviz.errors import counted, listing
 from cdviz.exercises import (
     ChooseOne,
     Number,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from cdviz.activities.turns import counted
 from cdviz.design.verification import verifying_set
+from cdviz.errors import counted
 from cdviz.exercises import Orient, PickNodes, Remark, kind_on_graph
 from cdviz.exercises.kinds.interventions import open_dag
 from cdviz.exercises.kinds.meek import explain_orientation, next_rule_hint, rule_remarks

@@ -3,9 +3,8 @@
 from collections.abc import Set
 from random import Random
 
-from cdviz.activities.turns import counted
 from cdviz.design.verification import uncut_covered_edges, verification_number, verifying_set
-from cdviz.errors import listing
+from cdviz.errors import counted, listing
 from cdviz.exercises import Number, PickEdges, PickNodes, Remark, kind_on_graph, random_dag
 from cdviz.exercises.kinds.interventions import open_dag
 from cdviz.graphs.covered import covered_edges, why_not_covered
