@@ -14,7 +14,7 @@ from cdviz.graphs.covered import Obstacle, covered_edges, reverse_covered, why_n
 from cdviz.graphs.equivalence import structural_hamming_distance
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
-from cdviz.graphs.meek import meek_closure
+from cdviz.graphs.meek import meek_closure, orient
 from cdviz.graphs.members import list_dags, sample_dags, seeded
 from cdviz.graphs.names import Edge, Node
 
@@ -53,7 +53,7 @@ class ClassExploring(Activity[Walk]):
         opening = (
             "Its class has no other member, so no edge can be reversed. Click one to see why."
             if self.count == 1
-            else "Which arrows can turn round and leave the same skeleton and v-structures?"
+            else "Which arrows can turn round and change no independence?"
         )
         start = Walk(
             first, (first,), mark_covered, self._place_of(first, 0 if graph.undirected else -1)
@@ -85,7 +85,8 @@ class ClassExploring(Activity[Walk]):
         elif self.graph.has_arc(a, b):
             self.say(f"{dag.spell(a, b)} is covered, but the graph says that it is known.", "wrong")
         else:
-            sentence = f"{covered_sentence(dag, a, b)} It is now {dag.spell(b, a)}."
+            sentence = f"{dag.spell(a, b)} is now {dag.spell(b, a)}. No independence has changed."
+            sentence += f"\n{covered_sentence(dag, a, b)}" * self.state.marks_covered
             self._visit(reverse_covered(dag, a, b), sentence)
         return self.dag is not dag
 
@@ -128,7 +129,7 @@ class ClassExploring(Activity[Walk]):
             scene,
             stats={"in the class": count_text(self.count), "visited": len(self.visited)},
             legend=legend,
-            side=side_picture(self._board, self.graph, "The arrows that all members share"),
+            side=self._summary(),
             below=self._thumbnails(),
             controls=[
                 [
@@ -162,6 +163,14 @@ class ClassExploring(Activity[Walk]):
         draws = changes.get("draws", self.state.draws)
         walk = replace(self.state, dag=dag, visited=visited, place=place, draws=draws)
         self.advance(walk, sentence, "right" if is_complete else "info")
+
+    def _summary(self) -> list[Panel]:
+        """The essential graph. A learner who is still looking for it sees it emerge instead."""
+        if self.state.marks_covered or len(self.visited) == self.count:
+            return side_picture(self._board, self.graph, "The arrows that all members share")
+        shared = set(self.dag.directed).intersection(*(dag.directed for dag in self.visited))
+        caption = "The arrows shared by the members visited so far"
+        return side_picture(self._board, orient(self.graph, shared), caption)
 
     def _thumbnails(self) -> list[Panel]:
         if len(self._board.graph.nodes) > MOST_NODES_IN_THUMBNAIL:

@@ -151,7 +151,7 @@ class Verifying(Activity[Plan]):
         uncut = self.uncut
         proved = essential_graph(self.dag, [{v} for v in self.chosen])
         stats: dict[str, object] = {"chosen": len(self.chosen)}
-        stats |= {"cost": _spelled(self.cost)} if self._has_costs else {}
+        stats |= {"spent": _spelled(self.cost)} if self._has_costs else {}
         stats |= {"covered, uncut": len(uncut)} if self.state.marks_covered else {}
         stats["DAGs possible" if uncut else "DAG possible"] = count_text(count_dags(proved))
         scene, legend = self._scene(uncut)

@@ -47,7 +47,7 @@ class Oracle:
                 if last[v] == u and compelled[v] is not parents[v]:
                     compelled[v] = compelled[u] if compelled[u] <= parents[v] else parents[v]
                     changed.append(v)
-        settled = defaultdict(set)
+        settled: dict[int, set[int]] = defaultdict(set)
         for v in changed:
             tails = compelled[v] & undirected[v]
             settled[v] |= tails

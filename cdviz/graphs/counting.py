@@ -26,7 +26,7 @@ def count_dags(graph: PDAG) -> int:
 
     Clique-picking (Wienöbst, Bannach and Liśkiewicz 2021), near linear when cliques are small.
     Other known arrows are allowed, but cost time exponential in how many of them are tangled
-    inside one clique (Sharma 2023); past a few seconds' work a `LimitError` says so.
+    inside one clique (Sharma 2023); past a second or two of that, a `LimitError` says so.
 
     >>> count_dags(PDAG(undirected=[("a", "b"), ("b", "c"), ("a", "c")]))
     6

@@ -13,7 +13,8 @@ from cdviz.graphs.rules import MeekStep, Orientation
 def meek_steps(graph: PDAG) -> tuple[MeekStep, ...]:
     """Each firing of a Meek rule on ``graph``, in a fixed order (Meek 1995).
 
-    A graph that no DAG fits is refused. Each arrow is examined once, against its neighbourhood.
+    R3 and R4 fire only when R1 and R2 cannot. A graph that no DAG fits is refused. Each arrow is
+    examined once, against its neighbourhood.
 
     >>> meek_steps(PDAG(directed=[("a", "b")], undirected=[("b", "c")]))
     (MeekStep(rule='R1', arc=('b', 'c'), witnesses=('a',)),)

@@ -73,7 +73,9 @@ def disagreeing_dags(graph: PDAG, a: Node, b: Node) -> tuple[DAG, DAG]:
 
 def seeded(seed: int | None) -> Random:
     """A generator for ``seed``, which may be a numpy integer."""
-    return Random(int(seed) if seed is not None and hasattr(seed, "__index__") else seed)
+    if seed is not None and not hasattr(seed, "__index__"):
+        raise CdvizError(f"A seed must be a whole number, not {seed!r}.")
+    return Random(None if seed is None else int(seed))
 
 
 def _members(graph: PDAG) -> Iterator[DAG]:

@@ -14,8 +14,8 @@ from cdviz.errors import LimitError
 from cdviz.graphs.chordal import component_ids
 from cdviz.graphs.graph import PDAG
 
-MOST_STEPS = 1_000_000
-"""The most nodes, summed over subsets, that are examined before counting is refused."""
+MOST_STEPS = 5_000_000
+"""The most nodes, summed over the branches of one count, before it is refused."""
 
 Ids: TypeAlias = frozenset[int]
 Option = TypeVar("Option")
@@ -28,18 +28,18 @@ class CliqueOrders:
         self._graph = graph
         self._arrows = [a | b for a, b in zip(graph.parent_ids, graph.child_ids, strict=True)]
         self._counts: dict[Ids, int] = {}
-        self._steps = 0
 
     def count(self, ids: Ids) -> int:
-        counts, stack = self._counts, [ids]
+        counts, stack, steps = self._counts, [ids], 0
         while stack:
             top = stack[-1]
             if top in counts:
                 stack.pop()
                 continue
-            self._spend(top, ids)
             groups = component_ids(self._arrows, top)
             ends = self._ends(top)[1] if groups == [top] else []
+            if len(ends) > 1 and (steps := steps + len(top) * len(ends)) > MOST_STEPS:
+                raise self._refusal(ids)
             parts = [top - {twins[0]} for twins in ends] or groups
             if missing := [part for part in parts if part not in counts]:
                 stack += missing
@@ -85,14 +85,12 @@ class CliqueOrders:
             return 0, list(sources.values())
         return -1, list(sinks.values())
 
-    def _spend(self, subset: Ids, clique: Ids) -> None:
-        self._steps += len(subset)
-        if self._steps > MOST_STEPS:
-            raise LimitError(
-                f"The arrows known among {self._graph.listing(self._graph.nodes_at(clique))} are "
-                "too tangled to count exactly, which takes exponential time inside a clique. "
-                "list_dags still lists the DAGs one by one."
-            )
+    def _refusal(self, clique: Ids) -> LimitError:
+        return LimitError(
+            f"The arrows known among {self._graph.listing(self._graph.nodes_at(clique))} are "
+            "too tangled to count exactly, which takes exponential time inside a clique. "
+            "list_dags still lists the DAGs one by one."
+        )
 
 
 def weighted_choice(weights: Iterable[tuple[Option, int]], total: int, rng: Random) -> Option:

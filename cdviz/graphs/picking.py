@@ -104,7 +104,7 @@ class CliquePicking:
             steps[b].append((separator, a, size_a, down, up))
 
     def _solve_wholes(self, parents: Sequence[int]) -> list[_Flower]:
-        """Count each connected piece. Summing fractions from the leaves keeps most numbers short."""
+        """Count each connected piece. Summing from the leaves keeps most numbers short."""
         sums = {i: (self._ways(NO_IDS, i), 1) for i in range(len(parents))}
         wholes = []
         for parent in reversed(parents):

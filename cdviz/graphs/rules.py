@@ -77,11 +77,21 @@ class Orientation:
                 yield MeekStep(rule, (nodes[a], nodes[b]), tuple(nodes[w] for w in witnesses))
 
     def propagate(self, new_arcs: Iterable[tuple[int, int]]) -> Iterator[MeekStep]:
-        """Fire every rule that these arrows set off, nearest first, then in node order."""
+        """Fire every rule that these arrows set off, nearest first, then in node order.
+
+        R3 and R4 are harder to follow, so they wait until neither R1 nor R2 applies anywhere.
+        """
         queue = deque(sorted(new_arcs))
-        while queue:
-            for a, b in sorted(self._candidates(*queue.popleft())):
-                if b in self.undirected[a] and (step := next(self.steps_for(a, b), None)):
+        postponed: deque[tuple[int, int]] = deque()
+        while queue or postponed:
+            is_last_resort = not queue
+            arcs = sorted(self._candidates(*queue.popleft())) if queue else [postponed.popleft()]
+            for a, b in arcs:
+                if b not in self.undirected[a]:
+                    continue
+                if not (is_last_resort or self._r1(a, b) or self._r2(a, b)):
+                    postponed.append((a, b))
+                elif step := next(self.steps_for(a, b), None):
                     self.orient(a, b)
                     queue.append((a, b))
                     yield step

@@ -195,3 +195,11 @@ def test_following_the_hints_solves_the_puzzle_from_any_start():
 def test_a_node_of_infinite_cost_cannot_be_chosen():
     with pytest.raises(cd.CdvizError, match="PKC cannot"):
         Verifying(SACHS, {"PKC": None}).toggle("PKC")
+
+
+def test_the_essential_graph_emerges_from_the_members_visited():
+    explorer = ClassExploring(cd.networks.load("asia"), mark_covered=False)
+    for _ in range(explorer.count):
+        shared = brute.common_arcs([frozenset(dag.directed) for dag in explorer.visited])
+        assert drawn_arrows(explorer.view().side[0].image) == shared
+        explorer.browse()

@@ -135,3 +135,12 @@ def test_tangled_arrows_are_refused_but_can_be_listed(monkeypatch):
 def test_a_bad_sample_size_is_refused(n):
     with pytest.raises(cd.CdvizError, match="whole number"):
         cd.sample_dags(cd.PDAG(), n)
+
+
+def test_one_known_arrow_never_meets_the_limit(monkeypatch):
+    monkeypatch.setattr(orders, "MOST_STEPS", 100)
+    graph = cd.essential_graph(cd.families.er_moral(40, 0.2))
+    a, b = graph.undirected[0]
+    assert sum(cd.count_dags(cd.orient(graph, [arc])) for arc in ((a, b), (b, a))) == cd.count_dags(
+        graph
+    )

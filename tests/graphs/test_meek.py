@@ -8,7 +8,7 @@ from cdviz.errors import GraphError, InconsistentGraphError
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, PDAG
-from cdviz.graphs.meek import meek_closure, orient
+from cdviz.graphs.meek import meek_closure, meek_steps, orient
 from tests import brute
 
 
@@ -21,6 +21,7 @@ def check_closure(n, marks):
     graph = PDAG(directed, undirected, range(n))
     if dags := brute.extensions(directed, undirected):
         assert set(meek_closure(graph).directed) == brute.common_arcs(dags)
+        assert orient(graph, [step.arc for step in meek_steps(graph)]) == meek_closure(graph)
         assert frozenset(consistent_extension(graph).directed) in dags
     else:
         with pytest.raises(InconsistentGraphError) as refusal:
@@ -62,3 +63,14 @@ def test_orient_refuses_a_missing_edge_and_both_directions():
     for arcs in ([("a", "c")], [("a", "b"), ("b", "a")]):
         with pytest.raises(GraphError, match="no undirected edge"):
             orient(path, arcs)
+
+
+def test_the_trace_reaches_the_closure_and_needs_only_r1_and_r2_after_an_intervention():
+    for seed in range(60):
+        dag = DAG(brute.random_dag(8, 0.75, seed))
+        start = essential_graph(dag)
+        for v in dag.nodes:
+            cut = orient(start, [arc for arc in dag.directed if v in arc])
+            steps = meek_steps(cut)
+            assert {step.rule for step in steps} <= {"R1", "R2"}
+            assert orient(cut, [step.arc for step in steps]) == essential_graph(dag, [{v}])

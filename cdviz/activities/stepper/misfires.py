@@ -15,7 +15,7 @@ def why_rule_fails(graph: PDAG, rule: str, tail: Node, head: Node) -> str:
     if rule == "R1":
         need = f"an arrow into {a} from a node that is not adjacent to {b}"
         parents = graph.parents(tail)
-        lack = f"{b} is adjacent to {graph.listing(parents)}" if parents else f"none enters {a}"
+        lack = f"{b} is adjacent to {graph.listing(parents)}" if parents else f"no arrow enters {a}"
     elif rule == "R2":
         need = f"a path of two arrows from {a} to {b}"
         lack = "there is none"
