@@ -34,9 +34,11 @@ def add_parser(commands: Any) -> None:
 def _play(arguments: argparse.Namespace) -> int:
     from cdviz.formats.reading import read_graph
     from cdviz.graphs.extension import consistent_extension
+    from cdviz.graphs.graph import as_pdag
 
     options = reading_options(arguments)
-    consistent_extension(read_graph(arguments.file, **options))  # refuse here, not in the browser
+    # A graph that cannot be played is refused here, before a browser opens.
+    consistent_extension(as_pdag(read_graph(arguments.file, **options)))
     words = [repr(str(arguments.file.resolve())), *(f"{k}={v!r}" for k, v in options.items())]
     code = (
         f"import cdviz as cd\n\ngraph = cd.read_graph({', '.join(words)})\n"

@@ -25,7 +25,7 @@ SUFFIXES = {
 _HEAD_LENGTH = 50_000
 # Prose may come first, and a name may look like anything, so the earliest of these decides.
 _SIGNATURES = {
-    "csv": r'^"?from"?[,;\t]"?to"?[,;\t]"?edge\b',
+    "csv": r'^"?from"?[,;\t]"?to"?(?:[,;\t]|$)',
     "graphml": r"\A\s*+<[?!a-z]",
     "tetrad": r"^[ \t]*+graph nodes[ \t]*+:",
     "dot": dot.HEADER,
@@ -74,12 +74,12 @@ def detect_format(text: str, filename: str = "") -> str:
             return name
     if named:
         return named
-    bare = re.sub(rf"{QUOTED}|#.*", "x", head)
+    bare = re.sub(rf"{QUOTED}?|#.*", "x", head)
     has_arrows = re.search(rf"(?<![,;\t-])(?:{arrows.ARROW_PATTERN}| o-[o-] |\[[a-z])", bare)
-    rows = [row for row in bare.split("\n") if re.search(r"\S[,;\t ]++\S", row)]
+    rows = [row for row in bare.split("\n") if re.search(r"[^\s,;][,;\t ]++\S", row)]
     return "csv" if len(rows) > 1 and not has_arrows else "text"
 
 
 def _has_dagitty_edges(text: str) -> bool:
     """dagitty also has ``graph { }`` and ``digraph { }``, with edges that DOT lacks."""
-    return bool(re.search(r"<-|@-|-@", re.sub(rf"{QUOTED}|(?://|#|/\*).*", "", text)))
+    return bool(re.search(r"<-|@-|-@", re.sub(rf"{QUOTED}?|(?://|#|/\*).*", "", text)))

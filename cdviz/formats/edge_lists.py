@@ -10,7 +10,15 @@ from cdviz.formats.draft import Draft, Graph, Options, marked_edges
 from cdviz.formats.matrices import number_in, read_matrix
 from cdviz.formats.refusals import FormatError, excerpt
 from cdviz.formats.rows import read_rows
-from cdviz.formats.spelling import DIRECTED, EDGE_SYMBOLS, edge_word, escape, point, unescape
+from cdviz.formats.spelling import (
+    DIRECTED,
+    EDGE_SYMBOLS,
+    edge_word,
+    escape,
+    folded,
+    point,
+    unescape,
+)
 
 Record: TypeAlias = tuple[int | None, Sequence[Any]]
 """A row's line, if it came from a file, and its cells."""
@@ -58,19 +66,41 @@ def read_table(text: str, options: Options) -> Draft:
     for skipped, header in enumerate(rows[:_MOST_TITLE_ROWS]):
         columns, body = edge_columns(header.cells), rows[skipped + 1 :]
         if columns and not is_matrix(header.cells, [row.cells for row in body]):
-            return draft_edges(columns, body)
+            return _edges_from_file(columns, body, header.line)
     if len(rows[0].cells) == len(rows[-1].cells) == 2 and len(rows) > 1:
         is_numeric = all(number_in(row.cells[-1]) is not None for row in rows[1:])
         if not is_numeric or len(rows) > 3:
             # A first row whose names come up again is an edge. Any other may be a header.
             if not sheet.titles and any(set(rows[0].cells) & set(row.cells) for row in rows[1:]):
-                return draft_edges(Columns(["tail", "head"], 0, 1), rows)
+                return _edges_from_file(Columns(["tail", "head"], 0, 1), rows, rows[0].line)
             raise FormatError(
                 f"is {excerpt(', '.join(rows[0].cells))} a header or an edge? Start a list of "
                 "edges with the header 'from,to'.",
                 rows[0].line,
             )
     return read_matrix(sheet, options.convention)
+
+
+def _edges_from_file(columns: Columns, rows: Sequence[Record], first_line: int) -> Draft:
+    """Nothing declares the nodes of such a file, so a slip of the keys would add one unseen."""
+    draft = draft_edges(columns, rows)
+    if columns.names[:3] == _OWN_HEADER:
+        return draft
+    if not draft.edges:
+        raise FormatError("no row below this header holds an edge.", first_line)
+    spellings: dict[str, str] = {}
+    for edge, line in draft.edges.items():
+        for name in edge[:2]:
+            # Short names such as X and x often differ on purpose.
+            other = spellings.setdefault(folded(name) if len(name) > 2 else name, name)
+            if other != name:
+                raise FormatError(
+                    f"{excerpt(name)} and {excerpt(other)} differ only in letter case or in how a "
+                    "letter is encoded. Spell them alike, or, if they are two nodes, use the "
+                    "header 'from,to,edge'.",
+                    line,
+                )
+    return draft
 
 
 def is_matrix(header: Sequence[object], rows: Sequence[Sequence[object]]) -> bool:
@@ -85,10 +115,11 @@ def is_matrix(header: Sequence[object], rows: Sequence[Sequence[object]]) -> boo
 def draft_edges(columns: Columns, rows: Sequence[Record]) -> Draft:
     names, draft = columns.names, Draft()
     is_own = names[:3] == _OWN_HEADER
-    # Only bnlearn's bare from/to table is known to write an undirected edge as two rows.
-    draft.opposite_arcs_are_undirected = [name for name in names if name] == ["from", "to"]
     mark_column = _mark_column(names, rows)
     weights = [i for i, name in enumerate(names) if name in _WEIGHT_COLUMNS]
+    # Only bnlearn's from/to table is known to write an undirected edge as two rows.
+    is_bnlearn = names[columns.tail] == "from" and mark_column is None and not weights
+    draft.opposite_arcs_are_undirected = is_bnlearn
     # R's write.table leaves the column of row names out of the header.
     has_row_numbers = all(
         len(cells) == len(names) + 1 and cells[0] == str(number)

@@ -10,7 +10,7 @@ from cdviz.errors import CycleError, listing
 from cdviz.formats.draft import Draft
 from cdviz.formats.refusals import AmbiguityError, FormatError, excerpt
 from cdviz.formats.rows import Sheet
-from cdviz.formats.spelling import DIRECTED, UNDIRECTED
+from cdviz.formats.spelling import DIRECTED, UNDIRECTED, folded
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL
 from cdviz.graphs.names import Node
 
@@ -52,7 +52,8 @@ def draft_matrix(
     if convention is None:
         raise AmbiguityError(
             "This is an adjacency matrix, and its content cannot show which way the arrows run. "
-            f"Name its convention with convention=... (--convention on the command line):{_CHOICES}",
+            "Name its convention with convention=... (--convention on the command line):"
+            + _CHOICES,
             "convention",
             CONVENTIONS,
         )
@@ -160,8 +161,10 @@ def row_order(names: Sequence[Node], beside: Sequence[Node] | None, line: int | 
         )
     column = {str(name): j for j, name in enumerate(names)}
     labels = [str(name) for name in beside or ()]
-    if sorted(labels) == sorted(column):
-        return [column[label] for label in labels]
+    for spell in (str, folded):
+        spelt = {spell(name): j for name, j in column.items()}
+        if sorted(map(spell, labels)) == sorted(spelt):
+            return [spelt[spell(label)] for label in labels]
     if any(labels == [str(i + start) for i in range(len(labels))] for start in (0, 1)):
         return list(range(len(names)))
     odd = listing(sorted(column.keys() ^ set(labels)))

@@ -23,7 +23,7 @@ from cdviz.formats.spelling import (
 if TYPE_CHECKING:
     import networkx as nx
 
-_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_NAMESPACE = "{http://graphml.graphdrawing.org/xmlns}"
 _MARKS_KEY = "edge_marks"
 _ESCAPED_KEY = "names_are_escaped"
 
@@ -46,7 +46,7 @@ def read_gml(text: str, options: Options) -> Draft:
         depth += (token == "[") - (token == "]")
         line += token.count("\n")
         check_depth(depth, line)
-    graph = _parsed("GML", lambda: nx.parse_gml(text.split("\n"), label=None))
+    graph = _parsed("GML", lambda: nx.parse_gml(text.split("\n"), label="id"))
     draft = draft_networkx(graph)
     labels = _labels(graph)
     if len(set(labels.values())) < len(labels) and all(labels.values()):
@@ -59,20 +59,15 @@ def read_graphml(text: str, options: Options) -> Draft:
     import networkx as nx
 
     root = _xml_tree(text)
-    graphs = root.findall("graph")
+    graphs = root.findall(f"{_NAMESPACE}graph")
     chosen = choose_model(graphs, options.model)
-    for other in graphs:
-        if other is not chosen:
-            root.remove(other)
-    if chosen.find(".//graph") is not None:
+    if chosen.find(f".//{_NAMESPACE}graph") is not None:
         raise FormatError("The GraphML graph has graphs nested in its nodes. Ungroup them first.")
-    if any("id" not in node.attrib for node in chosen.iter("node")):
+    if any("id" not in node.attrib for node in chosen.iter(f"{_NAMESPACE}node")):
         raise FormatError("A GraphML node has no id.")
     _mark_undirected_edges(root, chosen)
-    root.set("xmlns", _NAMESPACE)
-    graph = _parsed(
-        "GraphML", lambda: nx.parse_graphml(ElementTree.tostring(root), force_multigraph=True)
-    )
+    reader: Any = nx.GraphMLReader(force_multigraph=True)
+    graph = _parsed("GraphML", lambda: reader.make_graph(chosen, *reader.find_graphml_keys(root)))
     draft = draft_networkx(graph)
     if graph.graph.get(_ESCAPED_KEY):
         draft.adopt_labels({v: unescape(v) for v in graph}, always=True)
@@ -82,7 +77,7 @@ def read_graphml(text: str, options: Options) -> Draft:
 
 
 def _xml_tree(text: str) -> ElementTree.Element:
-    """The document, with GraphML's own tags taken out of their namespace."""
+    """The document, with bare tags put in GraphML's namespace."""
     if "<!ENTITY" in text:
         raise FormatError("The XML defines entities, which GraphML does not need. Remove them.")
     depth, body = 0, text.lstrip()
@@ -91,27 +86,28 @@ def _xml_tree(text: str) -> ElementTree.Element:
         for event, element in events:
             depth += 1 if event == "start" else -1
             check_depth(depth, None)
-            element.tag = element.tag.removeprefix(f"{{{_NAMESPACE}}}")
+            if element.tag[0] != "{":
+                element.tag = _NAMESPACE + element.tag
     except ElementTree.ParseError as error:
         line = error.position[0] + text.count("\n", 0, len(text) - len(body))
         raise FormatError(f"the XML is broken: {str(error).split(': line')[0]}.", line) from None
-    if element.tag != "graphml":
-        raise FormatError(f"This XML is <{element.tag}>, and the XML that cdviz reads is GraphML.")
+    if (tag := element.tag.removeprefix(_NAMESPACE)) != "graphml":
+        raise FormatError(f"This XML is <{tag}>, and the XML that cdviz reads is GraphML.")
     return element  # type: ignore[no-any-return]
 
 
 def _mark_undirected_edges(root: ElementTree.Element, graph: ElementTree.Element) -> None:
     """networkx refuses a mix of directed and undirected edges, so the difference becomes data."""
     key = {"id": "cdviz-marks", "for": "edge", "attr.name": _MARKS_KEY, "attr.type": "string"}
-    root.insert(0, ElementTree.Element("key", key))
+    root.insert(0, ElementTree.Element(f"{_NAMESPACE}key", key))
     default = "true" if graph.get("edgedefault") == "directed" else "false"
     graph.set("edgedefault", "directed")
-    for edge in graph.iter("edge"):
+    for edge in graph.iter(f"{_NAMESPACE}edge"):
         if not {"source", "target"} <= edge.attrib.keys():
             raise FormatError("A GraphML edge lacks its source or its target.")
         edge.attrib.pop("id", None)  # networkx merges edges that share an id
         if edge.attrib.pop("directed", default) in ("false", "0"):
-            ElementTree.SubElement(edge, "data", key=key["id"]).text = "undirected"
+            ElementTree.SubElement(edge, f"{_NAMESPACE}data", key=key["id"]).text = "undirected"
 
 
 def _parsed(name: str, parse: Callable[[], Any]) -> Any:

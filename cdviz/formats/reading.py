@@ -100,6 +100,8 @@ def parse_graph(
     """
     check_size(len(text), MOST_BYTES)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    if text.lstrip().startswith("```"):  # as pasted from Markdown
+        text = re.sub(r"^[ \t]*+```\w*+[ \t]*$", "", text, flags=re.MULTILINE)
     name = str(format).lower() if format else detect_format(text, filename)
     if name not in READERS:
         raise FormatError(f"There is no format {format!r}. Choose {listing(READERS, 'or')}.")

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from cdviz.formats.refusals import FormatError
@@ -97,7 +97,7 @@ def _title_count(rows: list[Row]) -> int:
     """How many rows at the top are comments, or text too narrow to be the header."""
     widths = Counter(sum(map(bool, row.cells)) for row in rows[:_SAMPLE_ROWS])
     width = max(widths, key=lambda width: (widths[width], width), default=0)
-    for count, (row, following) in enumerate(zip(rows, rows[1:_SAMPLE_ROWS], strict=False)):
+    for count, (row, following) in enumerate(pairwise(rows[:_SAMPLE_ROWS])):
         filled = [cell for cell in row.cells if cell]
         # A header may be one short, above a column of row names.
         is_short = len(filled) < width - 1 or (len(filled) == 1 < width and row.cells[0] != "")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from typing import TypeAlias
 
@@ -25,7 +26,10 @@ EDGE_SYMBOLS: Mapping[str, Marks] = {
         for right, at_right in _RIGHT_ENDS.items()
         if left or right
     },
-    **{"→": DIRECTED, "←": (ARROW, TAIL), "↔": BIDIRECTED, "—": UNDIRECTED},
+    "→": DIRECTED,
+    "←": (ARROW, TAIL),
+    "↔": BIDIRECTED,
+    "—": UNDIRECTED,
     **{word: marks for marks, word in _EDGE_WORDS.items()},
 }
 
@@ -77,6 +81,11 @@ def quote(name: str) -> str:
 
 def unquote(word: str) -> str:
     return unescape(word[1:-1]) if len(word) > 1 and word[0] == word[-1] == '"' else word
+
+
+def folded(name: str) -> str:
+    """What is left of a name without its letter case and its choice of Unicode encoding."""
+    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def point(*coordinates: object) -> tuple[float, float] | None:

@@ -83,6 +83,7 @@ def test_pitfalls(case):
         ("Source,Target,Type\na,b,Undirected", LINE),
         ('"from" "to"\n"1" "a" "b"\n"2" "b" "c"', CHAIN),
         ("a,b\nb,c", CHAIN),
+        ("```csv\nto,from\nb,a\n```\n", AB),
         (
             '<graphml><graph edgedefault="directed"><edge source="a" target="b"/>'
             '<edge source="b" target="c" directed="false"/></graph></graphml>',
@@ -99,7 +100,7 @@ def test_text_means(text, graph):
     [
         ("a,b\n0,1\n0,0", "row-to-column", AB),
         ("a;b\n0;0\n-0,5;0", "LiNGAM", AB),
-        (",a,b\nb,0,0\na,0,1", "bnlearn", AB),
+        (",a,b\nB,0,0\nA,0,1", "bnlearn", AB),
         (",a,b\n0,FALSE,TRUE\n1,FALSE,FALSE", "bnlearn", AB),
         ("a b\na 0 1\nb 1 0", "pcalg", LINE),
         ("a,0,1\nb,0,0", "bnlearn", AB),
@@ -138,6 +139,8 @@ def test_conventions(text, convention, graph):
         ("a,b\n0,\n0,0", "Line 1"),
         ("gene1,gene2\na,b", "header or an edge"),
         ("from,to\na,b\na,", "Line 3: 'a' has no second name"),
+        ("from,to\nsmoke,lung\nSmoke,x", "Line 3: 'Smoke' and 'smoke' differ only"),
+        ("from,to\na,\nb,", "no row .* holds an edge"),
         ("from,to\na,b,c", "Line 2: .*3 cells"),
         ("from,to,weight\na,b,0", "Line 2: .*weight of 0"),
         ("[a][b|c]", "'c' is in an edge, but is not declared"),

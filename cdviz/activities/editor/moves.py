@@ -28,7 +28,7 @@ class Editing(Activity[Sketch]):
         self.desk = Desk()
         super().__init__(
             Sketch.laid_out(as_pdag(graph)),
-            "Draw on the left, or type below: the picture, the text and the numbers keep in step.",
+            "Draw, drag or type: the picture, the text and the numbers keep in step.",
         )
 
     @property
@@ -101,8 +101,8 @@ class Editing(Activity[Sketch]):
     def set_text(self, text: str) -> None:
         """Replace the graph by the one in ``text``, which may be in any format."""
         if text.strip() == self.text.strip():
-            self.desk = self.desk.cleared()
-            return self.on_change()
+            was_refused, self.desk = self.desk.typed is not None, self.desk.cleared()
+            return self.say("The text matches the picture.") if was_refused else self.on_change()
         self.desk = replace(self.desk.cleared(), typed=text)
         return self._read(text, "", {})
 

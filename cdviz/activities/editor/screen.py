@@ -42,7 +42,7 @@ class Tool(NamedTuple):
 TOOLS = {
     "arrow": Tool(
         "Draw arrows",
-        "Click a cause, then its effect, to draw an arrow. Click an arrow to flip it. Drag to move.",
+        "Click a cause, then its effect, to draw an arrow. Click an arrow to flip it.",
         "Pick",
         "Flip",
     ),
@@ -64,7 +64,8 @@ _DOWNLOADS = {
     "tikz": ("TikZ", "graph.tikz"),
 }
 _ROLE_BADGES = {"exposure": "E", "outcome": "O"}
-_WIDEST_AT_SIDE = 520
+_ESSENTIAL_HEIGHT = 210
+_LEAST_SCALE = 0.65
 
 
 def editor_view(editor: Editing) -> View:
@@ -79,8 +80,10 @@ def editor_view(editor: Editing) -> View:
     scene = _scene(sketch, desk)
     essential: list[Panel] = []
     if (picture := sketch.essential_scene) and graph.edges and not picture.note:
-        essential.append(Picture(picture, "The essential graph: what observation alone can tell"))
-    is_wide = scene.box[2] > _WIDEST_AT_SIDE
+        _, _, width, height = picture.box
+        scale = min(1, max(_LEAST_SCALE, _ESSENTIAL_HEIGHT / height))
+        caption = "Essential graph: what observation can tell"
+        essential.append(Picture(picture, caption, round(width * scale)))
     notes = [Note("", facts.note)] * bool(facts.note)
     return View(
         prompt,
@@ -92,8 +95,7 @@ def editor_view(editor: Editing) -> View:
             "Verification number": "–" if facts.note else facts.verification_number,
         },
         legend=_legend(scene),
-        side=[*_download(sketch, desk), *notes, *([] if is_wide else essential)],
-        below=essential if is_wide else (),
+        side=[*_download(sketch, desk), *notes, *essential],
         controls=_drawing_controls(editor),
         side_controls=_text_controls(editor),
         node_action=tool.node_action,
@@ -154,7 +156,7 @@ def _text_controls(editor: Editing) -> Rows:
     choices: list[Control] = []
     if desk.pending:
         options = [(meaning, value) for value, meaning in desk.pending.choices.items()]
-        choices.append(Choice("Read as", editor.choose_reading, options))
+        choices.append(Choice("Read as", editor.choose_reading, options, look="list"))
     formats = [(label, name) for name, (label, _) in _DOWNLOADS.items()]
     return [
         choices,

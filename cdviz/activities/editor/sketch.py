@@ -55,7 +55,7 @@ class Sketch:
 
     @cached_property
     def essential_scene(self) -> Scene | None:
-        return self.facts.essential and self.board.scene(self.facts.essential)
+        return self.board.scene(self.facts.essential) if self.facts.essential else None
 
     def with_node(self, node: Node) -> Sketch:
         graph = _changed(self.graph, nodes=[*self.graph.nodes, node])
