@@ -37,9 +37,9 @@ LESSONS = (
     Lesson(7, "Planning ahead", needs=(6,), place=(0, 7)),
     Lesson(8, "Real constraints", needs=(6,), place=(-1, 7)),
     Lesson(9, "Learning from data", needs=(4,), place=(-1, 5)),
-    Lesson(10, "Starting from nothing", needs=(4,), place=(-1.05, 4)),
+    Lesson(10, "Starting from nothing", needs=(9,), place=(-1, 3.9)),
     Lesson(11, "Unknown targets", needs=(9,), place=(-1, 6)),
     Lesson(12, "Mixtures of DAGs", needs=(4,), place=(1, 5)),
     Lesson(13, "Doubting your graph", needs=(1,), place=(-1.05, 2)),
-    Lesson(14, "Your own graph", needs=(6,), place=(1, 7)),
+    Lesson(14, "Your own graph", needs=(5,), place=(1, 6)),
 )
