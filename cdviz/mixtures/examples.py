@@ -86,7 +86,7 @@ def random_mixture(
     >>> len(random_mixture(10, 3, seed=0).components)
     3
     """
-    n, rng, dags = _count(nodes, "nodes", 1), generator(seed), []
+    n, rng, dags = _count(nodes, "nodes", 1), generator(seed), list[DAG]()
     if not isinstance(degree, Real) or not degree >= 0:
         raise CdvizError(f"The degree must be a number from 0 up, not {degree!r}.")
     for _ in range(_count(components, "components", 1)):

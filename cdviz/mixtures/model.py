@@ -166,7 +166,7 @@ class Mixture:
         reasons = []
         for u, v in ((i, j), (j, i)):
             if u in self._varying:
-                reasons.append(f"{labels[u]} varies, so it depends on the hidden component.")
+                reasons.append(f"Node {labels[u]} varies with the hidden component.")
                 continue
             child = next(c for c in self._needed_children(u, v) if self._is_trap(c, v))
             other = "hidden component" if child in self._varying else labels[v]

@@ -86,16 +86,17 @@ def _mean_and_spread(columns: Floats, members: list[int], correlations: Floats) 
     sizes = _unit_rows(np.abs(residuals))
     squares = _unit_rows(sources**2)
     squares -= np.einsum("ij,ij->i", squares, sources)[:, None] * sources
-    explained = (sources @ sizes.T) ** 2 + (_unit_rows(squares) @ sizes.T) ** 2
+    # The square of a coin toss adds nothing to the toss itself, and leaves only rounding here.
+    explained = (sources @ sizes.T) ** 2 + (_unit_rows(squares, 1e-8) @ sizes.T) ** 2
     by_spread = np.exp(-rows * explained / 2)  # the tail of chi-squared with 2 degrees of freedom
     by_spread[:, variances < 1e-24] = 1
     combined: Floats = np.minimum(1, 2 * np.minimum(by_mean, by_spread))
     return combined
 
 
-def _unit_rows(rows: Floats) -> Floats:
-    """Centred rows of length 1. A constant row, such as the square of a coin toss, becomes 0."""
-    centred = rows - rows.mean(axis=1, keepdims=True)
+def _unit_rows(rows: Floats, shortest: float = 0) -> Floats:
+    """Centred rows of length 1. One that is no longer than ``shortest`` becomes 0."""
+    centred: Floats = rows - rows.mean(axis=1, keepdims=True)
     lengths = np.sqrt(np.einsum("ij,ij->i", centred, centred))
-    centred /= np.where(lengths > 1e-100, lengths, np.inf)[:, None]
+    centred /= np.where(lengths > shortest, lengths, np.inf)[:, None]
     return centred

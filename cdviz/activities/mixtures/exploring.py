@@ -22,7 +22,7 @@ from cdviz.mixtures.slices import Slice, telling_slice
 from cdviz.sem.model import LinearModel
 
 _ROWS = 360
-_NOISE_MEAN = 2
+_NOISE_MEAN = 3
 _STRENGTHS = (-1.5, -1, -0.5, 0.5, 1, 1.5)
 _MODES = {
     "Condition": "Click a node to condition on it, or an edge to plot its two ends.",
@@ -100,9 +100,9 @@ class MixtureExploring(Activity[Setting]):
     def intervene(self, node: Node) -> None:
         """Intervene on a node, or stop doing so."""
         label, state = self._names.label(node), self.state
-        said = f"{label} loses its parents in every component, so it does not vary."
+        said = f"Node {label} loses its parents in every component, so it does not vary."
         if node in state.do:
-            said = f"{label} follows its own equations again."
+            said = f"Node {label} follows its own equations again."
         self._change(said, do=state.do ^ {node}, given=state.given - {node})
 
     def toggle_arrow(self, a: Node, b: Node) -> None:
@@ -191,7 +191,7 @@ class MixtureExploring(Activity[Setting]):
             _MODES[state.mode].format(state.editing + 1),
             mixture_scene(self._board, structure, styles, dict.fromkeys(structure.varying, "Δ")),
             stats={
-                "true edges": len(structure.true_edges),
+                "true edge" + "s" * (len(structure.true_edges) != 1): len(structure.true_edges),
                 "emergent": len(structure.emergent_pairs),
             },
             legend=legend,
@@ -267,6 +267,7 @@ class MixtureExploring(Activity[Setting]):
     def _controls(self) -> Rows:
         state, weights = self.state, self.mixture.weights
         numbers = [(str(k), k) for k in range(1, len(weights) + 1)]
+        strengths: list[tuple[str, float | None]]
         strengths = [(f"{s:+g}".replace("-", "−"), s) for s in _STRENGTHS]
         if self._strength not in _STRENGTHS:
             strengths.append(("as given", self._strength))

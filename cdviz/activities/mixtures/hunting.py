@@ -166,7 +166,7 @@ class MixtureHunting(Activity[Hunt]):
             last = state.outcomes[-1] if state.outcomes else {}
             extra = arrows(((v, u) for v in last for u in last[v]), "witness")
             styles |= dict.fromkeys(state.chosen, "chosen")
-            legend |= {"node:chosen": "chosen", "edge:witness": "depended on it last time"}
+            legend |= {"node:chosen": "chosen", "edge:witness": "dependence in the last experiment"}
         else:
             prompt = "Compare your largest set with the others, then try another target or puzzle."
             hidden, parents = state.puzzle.hidden, state.puzzle.hidden.parents(target)
@@ -180,7 +180,10 @@ class MixtureHunting(Activity[Hunt]):
         return View(
             prompt,
             board.scene(nodes=styles, extra=extra),
-            stats={"experiments": len(state.outcomes), "in your largest set": self.largest},
+            stats={
+                "experiment" + "s" * (len(state.outcomes) != 1): len(state.outcomes),
+                "in your largest set": self.largest,
+            },
             legend=legend,
             side=side,
             below=below,
@@ -234,7 +237,7 @@ class MixtureHunting(Activity[Hunt]):
 
 
 def _random_puzzle(nodes: int, components: int, seed: int) -> Mixture:
-    """A mixture whose last node has a parent, and an ancestor that is not one."""
+    """A mixture whose last node has two parents or more, and an ancestor that is not one."""
     rng = generator(seed)
     draws = (random_mixture(nodes, components, degree=2.2, seed=rng) for _ in count())
-    return next(m for m in draws if 0 < len(m.parents(nodes)) < len(m.ancestors(nodes)))
+    return next(m for m in draws if 1 < len(m.parents(nodes)) < len(m.ancestors(nodes)))

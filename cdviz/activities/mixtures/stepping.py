@@ -82,7 +82,7 @@ class Story:
             f"The ancestors form cycles, such as {names.spell(*cycle, mark='⇝')}, where each step "
             "may come from a different component. So they cannot yet be put in order."
         )
-        yield Frame(1, said, relations | dict.fromkeys(pairwise(cycle), "bad"))
+        yield Frame(1, said, relations | dict.fromkeys(pairwise(cycle), "new"))
         said = f"Every cycle passes through {names.listing(breakers)}"
         if len(breakers) > 1:
             said = f"Every cycle passes through one of {names.listing(breakers)}"
@@ -141,7 +141,7 @@ class Story:
                 )
                 said += f"{why_depends(mixture, v, search.node, do)}."
             arcs = {(u, search.node): "arrow" for u in found}
-            arcs[v, search.node] = "new" if is_parent else "ghost"
+            arcs[v, search.node] = "new" if is_parent else "bad"
             yield Frame(3, said, arcs, do, (v,), badges=layers, result=names.listing(found))
         listed, tau = names.listing(found) or "none", len(search.breaking_set.nodes)
         yield Frame(
@@ -204,23 +204,24 @@ class CadimStepping(Activity[Story]):
         styles |= {target: "focus"} | dict.fromkeys(now.do, "chosen") | dict(now.nodes)
         legend = {"node:focus": "target", "node:chosen": "intervened on"}
         if now.step == 3:
-            legend |= {"edge:arrow": "true edge", "edge:ghost:tail:arrow": "ruled out"}
+            legend |= {"edge:arrow": "true edge", "edge:new": "just found", "edge:bad": "ruled out"}
         else:
             legend["edge:witness"] = "is an ancestor of"
         legend |= {"badge:L1": "layer"} if now.badges else {}
         legend |= {"node:given": "breaking set"} if "given" in now.nodes.values() else {}
-        legend |= {"edge:bad": "cycle"} if "bad" in now.arcs.values() else {}
+        legend |= {"edge:new": "cycle"} if now.step == 1 and "new" in now.arcs.values() else {}
         results = {frame.step: frame.result for frame in frames if frame.result}
         rows = [(f"{k + 1}. {name}", results.get(k, "")) for k, name in enumerate(STEPS)]
         paths = [mixture.directed_path(v, target, set(now.do)) for v in now.source if v != target]
         lit = {path[0]: list(pairwise(path[1])) for path in paths if path}
         extra = [arrow for arc, style in now.arcs.items() for arrow in arrows([arc], style)]
+        experiments = len({frozenset(frame.do) for frame in frames if frame.do})
         steps = [(name, k) for k, name in enumerate(STEPS, 1)]
         return View(
             "Press Next for each experiment, or click a node to seek its parents instead.",
             self._board.scene(nodes=styles, badges=now.badges, extra=extra),
             stats={
-                "experiments": len({frozenset(frame.do) for frame in frames if frame.do}),
+                "experiment" + "s" * (experiments != 1): experiments,
                 "in the largest set": max(len(frame.do) for frame in frames),
             },
             legend=legend,

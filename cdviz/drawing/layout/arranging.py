@@ -62,8 +62,8 @@ def _pieces(sizes: Sequence[Point], flows: Mapping[Pair, int]) -> Iterator[tuple
     for label in sorted(set(labels.tolist())):
         nodes = np.flatnonzero(labels == label)
         tails, heads, signs = np.array(edges[label], int).reshape(-1, 3).T
-        ends = np.searchsorted(nodes, tails), np.searchsorted(nodes, heads)
-        yield nodes.tolist(), Piece(widths[nodes], float(heights.max()), *ends, signs)
+        first, second = np.asarray(np.searchsorted(nodes, [tails, heads]))
+        yield nodes.tolist(), Piece(widths[nodes], float(heights.max()), first, second, signs)
 
 
 def _draw(piece: Piece) -> Array:

@@ -21,7 +21,7 @@ def small_layout(piece: Piece) -> Array:
     judge = Judge(piece, complex(2 * step.real, step.imag * 1.1))
 
     def on_page(cells: Array) -> Array:
-        return (cells.real * step.real + 1j * step.imag * cells.imag).astype(np.complex64)
+        return np.asarray(cells.real * step.real + 1j * step.imag * cells.imag, np.complex64)
 
     cells = _snapped(sketches(piece, _POPULATION // 2, 6, rng), columns, rows)
     cells = np.concatenate([cells, columns - 1 - cells.conj()], axis=1)

@@ -17,7 +17,7 @@ def textbook_layout(piece: Piece) -> Array | None:
     degrees = [len(others) for others in piece.neighbours]
     if max(degrees) <= 2 and m < n:
         return _rows(piece, _walk(piece, degrees.index(min(degrees))))
-    if max(degrees) == 2 and n <= 16:
+    if max(degrees) == 2 and 3 < n <= 16:
         return polygon(piece, _walk(piece, 0))
     if min(degrees) == n - 1 and n <= 40:
         corners = _corners(piece)
@@ -130,13 +130,12 @@ def _tidy(piece: Piece, depth: Array, way: int, sideways: bool) -> Array:
         for child in children[v]:
             outline = outlines.pop(child)
             shared = list(zip(merged, outline, strict=False))
-            shift[child] = x = max(
-                (old[1] - new[0] + _SIBLING_GAP for old, new in shared), default=0
-            )
+            x: float = max((old[1] - new[0] + _SIBLING_GAP for old, new in shared), default=0)
+            shift[child] = x
             joined = [(old[0], new[1] + x) for old, new in shared]
             rest = [(low + x, high + x) for low, high in outline[len(shared) :]]
             merged = joined + merged[len(shared) :] + rest
-        middle = shift[children[v][-1]] / 2 if children[v] else 0
+        middle = float(shift[children[v][-1]]) / 2 if children[v] else 0
         shift[children[v]] -= middle
         outlines[v] = [(-breadths[v] / 2, breadths[v] / 2)]
         outlines[v] += [(low - middle, high - middle) for low, high in merged]

@@ -5,7 +5,8 @@ from itertools import combinations, pairwise
 from random import Random
 from string import ascii_lowercase
 
-from cdviz.activities.mixtures.story import spell_do, why_depends
+from cdviz.activities.mixtures.story import component_gallery, spell_do, why_depends
+from cdviz.activities.view import Gallery
 from cdviz.drawing.mixtures import arrows, ring_board
 from cdviz.exercises import ChooseMany, PickNodes, Remark, kind
 from cdviz.graphs.graph import DAG, reachable
@@ -25,12 +26,12 @@ def _random_mixture(rng: Random, difficulty: int, arrows_each: int = 3) -> Mixtu
 
 
 def _bare(mixture: Mixture) -> DAG:
-    """The nodes alone, on a polygon that the components' pictures then share."""
+    """The nodes alone, on the same polygon as in the components' pictures."""
     return DAG(nodes=mixture.nodes, positions=ring_board(mixture).positions)
 
 
-def _figures(mixture: Mixture) -> list[Remark]:
-    return [Remark(f"Component {k}", dag) for k, dag in enumerate(mixture.components, 1)]
+def _figures(mixture: Mixture) -> list[Gallery]:
+    return [component_gallery(ring_board(mixture), mixture)]
 
 
 def _facts(mixture: Mixture, **more: object) -> dict[str, object]:
@@ -144,8 +145,8 @@ def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
 
     first_path = f"{target} depends on {source} because {why_depends(mixture, source, target)}."
     return PickNodes(
-        f"{source} is an ancestor of {target} but not a parent. Choose a smallest set to intervene "
-        f"on, {source} included, that shows this.",
+        f"Node {source} is an ancestor of {target} but not a parent. Choose a smallest set to "
+        f"intervene on, node {source} included, that shows this.",
         _bare(mixture),
         solution=best,
         judge=judge,
@@ -155,8 +156,8 @@ def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
         ],
         steps=[
             _path_remark(first_path, mixture, source, target),
-            f"Under {spell_do(names, best)}, {why_depends(mixture, source, target, best)}. A direct "
-            "arrow would still show, so there is none.",
+            f"Under {spell_do(names, best)}, {why_depends(mixture, source, target, best)}. "
+            "A direct arrow would still show, so there is none.",
         ],
         marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "faded")),
         legend=_LEGEND,
