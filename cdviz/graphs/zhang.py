@@ -121,7 +121,7 @@ class Marking:
                 self.put("R4", path[-1], b, ARROW, ARROW, path)
 
     def _discriminating_path(self, b: int, c: int) -> list[int]:
-        """The nodes t, …, a: t is not adjacent to c, and the rest are colliders and parents of c."""
+        """The nodes t, …, a: t is not adjacent to c, the rest are colliders and parents of c."""
         queue = deque(
             a for a in self._between(b, c) if self.marks[b][a] == ARROW and self._is_arc(a, c)
         )

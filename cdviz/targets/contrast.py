@@ -47,7 +47,7 @@ class Contrast:
         centres = [table.values.mean(axis=0) for table in tables]
         samples = [table.values - centre for table, centre in zip(tables, centres, strict=True)]
         both = flat[0] & flat[1]
-        if (labels := both & ~np.isclose(*centres, rtol=1e-9, atol=0)).any():
+        if (labels := both & ~np.isclose(centres[0], centres[1], rtol=1e-9, atol=0)).any():
             raise DataError(
                 "A column that is constant within each table only labels the tables. Leave out "
                 f"{listing(repr(self.names[v]) for v in np.flatnonzero(labels))}."

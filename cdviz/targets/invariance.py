@@ -8,7 +8,7 @@ import numpy as np
 
 from cdviz.errors import LimitError, listing
 from cdviz.sem.data import Floats
-from cdviz.sem.independence import spell_p
+from cdviz.sem.independence import p_value, partial_correlation, spell_p
 from cdviz.targets.contrast import Contrast
 from cdviz.targets.findings import Findings, Step, given_text
 from cdviz.targets.neighbours import Z_TO_STAY, link_scores
@@ -21,6 +21,7 @@ MOST_FOR_EXHAUSTIVE = 14
 _BEAM_WIDTH, _BEAM_DEPTH = 4, 10
 _CONVINCING_Z = 2.0  # a set this close to invariance ends the search
 _REJECTED_Z = 3.0
+_PREDICTS_BELOW_P = 0.003
 _SPARE_POWER = 10.0  # how far past its critical value a real change would have pushed a statistic
 
 
@@ -50,9 +51,13 @@ def invariance_findings(contrast: Contrast, exhaustive: bool = False) -> Finding
             cleared[v] = next(_convincing(search(contrast, v, pool)), before[v])
             continue
         # A shift is one number, which some mix of descendants can nearly always cancel by chance.
-        shifted = contrast.changed_in_mean_only(v, before[v])
-        sets = search(contrast, v, sorted({*before[v], *suspects}) if shifted else pool)
-        if (found := _sharp_invariance_set(contrast, v, order, sets)) is not None:
+        if contrast.changed_in_mean_only(v, before[v]):
+            levels = search(contrast, v, sorted({*before[v], *suspects}))
+            sets = _sharp_sets(contrast, v, order, levels)
+            sets = (ids for ids in sets if _all_predict(contrast, v, ids, before[v]))
+        else:
+            sets = _sharp_sets(contrast, v, order, search(contrast, v, pool))
+        if (found := next(sets, None)) is not None:
             cleared[v] = found
         else:
             blamed[v] = before[v], chances[v]
@@ -104,18 +109,27 @@ def _convincing(levels: Levels) -> Iterator[list[int]]:
         yield from sets[scores < _CONVINCING_Z].tolist()
 
 
-def _sharp_invariance_set(
+def _sharp_sets(
     contrast: Contrast, v: int, order: list[int], levels: Levels
-) -> list[int] | None:
-    """A set that shows no change in ``v``, although it would have if ``v`` had changed."""
+) -> Iterator[list[int]]:
+    """The sets that show no change in ``v``, although they would have if ``v`` had changed."""
     expected = None
     for sets, scores in levels:
         if len(quiet := sets[scores < _REJECTED_Z]):
             expected = contrast.if_only(v, order) if expected is None else expected
             power = contrast.excess(contrast.logs(v, quiet, expected), sets.shape[1])
-            if power.max() > _SPARE_POWER:
-                return list(quiet[power.argmax()].tolist())
-    return None
+            yield from quiet[power > _SPARE_POWER].tolist()
+
+
+def _all_predict(contrast: Contrast, v: int, ids: list[int], predecessors: list[int]) -> bool:
+    """Whether each of ``ids`` helps to predict ``v``, with its predecessors and without."""
+    within, rows = contrast.covariances[2], sum(contrast.rows)
+    return all(
+        p_value(partial_correlation(within, v, u, sorted(given - {u})), rows, len(given))
+        < _PREDICTS_BELOW_P
+        for given in (set(ids), {*ids, *predecessors})
+        for u in ids
+    )
 
 
 def _findings(
@@ -147,9 +161,9 @@ def _findings(
         for j, z in scores.items():
             stays = z > Z_TO_STAY
             reason = (
-                f"{names[j]} is {'a' if stays else 'not shown to be a'} parent or spouse of {names[k]}: their "
-                f"entry {'stays' if stays else 'fades'} when neighbours are left out "
-                f"(least |z| = {z:.1f})."
+                f"{names[j]} is {'a' if stays else 'not shown to be a'} parent or spouse of "
+                f"{names[k]}: their entry {'stays' if stays else 'fades'} when neighbours are "
+                f"left out (least |z| = {z:.1f})."
             )
             steps.append(Step("parent" if stays else "not parent", named([k, j]), names, reason))
 
@@ -158,8 +172,8 @@ def _findings(
         k for k, (given, _) in blamed.items() if contrast.changed_in_mean_only(k, given)
     ]:
         notes.append(
-            f"{listing(named(shifted))} seem{'s' * (len(shifted) == 1)} to have changed in mean only. "
-            "That leaves no trace of parents and spouses in the precision matrix."
+            f"{listing(named(shifted))} seem{'s' * (len(shifted) == 1)} to have changed in "
+            "mean only. That leaves no trace of parents and spouses in the precision matrix."
         )
     return Findings(
         names,

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from cdviz.errors import CdvizError, DataError
 from cdviz.sem.data import Floats
 
-MOST_ROUNDS = 500
+MOST_ROUNDS = 2000
 _TOLERANCE = 1e-5
 
 
@@ -41,7 +41,7 @@ def lasso_difference(first: ArrayLike, second: ArrayLike, penalty: float) -> Flo
     """A sparse estimate of first⁻¹ − second⁻¹ that inverts neither matrix (Jiang et al. 2018).
 
     It minimises tr(Dᵀ S₁ D S₂)/2 − tr(D (S₂ − S₁)) + penalty × Σ|Dᵢⱼ| by ADMM, and is then made
-    symmetric. Each of at most 500 rounds costs O(p³).
+    symmetric. Each of at most 2,000 rounds costs O(p³).
 
     >>> lasso_difference(np.eye(2), np.diag([2.0, 1.05]), 0.1).round(3).tolist()
     [[0.45, 0.0], [0.0, 0.0]]

@@ -108,7 +108,8 @@ def poster_graph() -> DAG:
     >>> poster_graph().parents("W")
     ('L', 'X', 'Y')
     """
-    return DAG(_POSTER_WEIGHTS, roles={"L": {"latent"}})
+    places = {"Z": (150, 0), "X": (70, 75), "Y": (230, 75), "L": (10, 160), "W": (150, 160)}
+    return DAG(_POSTER_WEIGHTS, positions=places, roles={"L": {"latent"}})
 
 
 def poster_change() -> Change:

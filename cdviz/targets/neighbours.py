@@ -1,4 +1,4 @@
-"""Telling a target's parents and spouses from samples, by Wald tests on the precision difference."""
+"""A target's parents and spouses from samples, by Wald tests on the precision difference."""
 
 from collections.abc import Sequence
 from itertools import combinations

@@ -109,4 +109,4 @@ def _logs_by_slot(covariances: Floats, ids: np.ndarray, ordered: int) -> Floats:
     variances = covariances[:, ids, ids][:, :, None] - explained
     inside = np.arange(ordered + 1) > np.arange(ordered)[:, None]
     variances[:, :ordered][:, inside] = 1 / np.pad((inverse**2).cumsum(axis=2), start)[:, inside]
-    return np.log(variances)
+    return np.asarray(np.log(variances), float)

@@ -99,7 +99,8 @@ def from_samples(before: DataMatrix, after: DataMatrix, lasso: Lasso, max_subset
 
 
 def _blocks(matrix: Floats, subsets: np.ndarray) -> Floats:
-    return matrix[subsets[:, :, None], subsets[:, None, :]]
+    blocks: Floats = matrix[subsets[:, :, None], subsets[:, None, :]]
+    return blocks
 
 
 class _Search:

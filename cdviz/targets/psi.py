@@ -17,6 +17,7 @@ def psi_pag(pag: MixedGraph, findings: Findings | Mapping[Node, Findings]) -> Mi
     It adds the switch F, orients the edges around the targets and closes under Zhang's rules, at
     the cost of `pag`. The targets and their parents are not enough: the rule for discriminating
     paths needs the invariance sets too. With more settings, map each switch's name to its findings.
+    Findings are taken as true: a mistake made on samples can give a wrong mark, or a refusal.
 
     >>> from cdviz import DAG, pag
     >>> from cdviz.targets import expected_findings
@@ -69,7 +70,9 @@ def _refined(pag: MixedGraph, findings: Findings | Mapping[Node, Findings]) -> M
             for j in sorted(graph.table[k]):
                 if j in graph.table[switch] or graph.nodes[j] in switches:
                     continue
-                if graph.nodes[j] in found.parents_or_spouses[graph.nodes[k]]:
+                # On exact findings the two signs agree. In samples, either may be too weak.
+                listed = graph.nodes[j] in found.parents_or_spouses[graph.nodes[k]]
+                if listed or not separates(switch, j, k):
                     work.put("parent or spouse", j, k, None, ARROW, [switch])
                 else:
                     work.put("child", k, j, TAIL, ARROW, [switch])

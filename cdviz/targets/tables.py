@@ -3,7 +3,6 @@
 import numpy as np
 
 from cdviz.errors import DataError, LimitError, listing
-from cdviz.graphs.names import Node
 from cdviz.sem.data import DataMatrix, as_matrix
 
 MOST_COLUMNS = 3000

@@ -173,3 +173,19 @@ def test_bad_options(tables, options):
 def test_an_exhaustive_search_that_would_explode_is_refused():
     with pytest.raises(cd.LimitError, match="at most 14"):
         targets.estimate(*targets.random_change(40, 0, 20).draw(1000), exhaustive=True)
+
+
+def test_a_node_is_cleared_even_if_no_order_can_clear_it():
+    # j must come before k and y after it, but y is invariant only while j is left out.
+    arcs = [("u", "j"), ("u", "k"), ("w", "j"), ("w", "y"), ("k", "y")]
+    model = LinearModel(cd.DAG(arcs), 0.9)
+    for after in (model.soft({"k"}, shift=0, scale=2), model.soft({"k"})):
+        found = targets.estimate(*targets.Change(model, after, {"u", "w"}).draw(20_000))
+        assert found.targets == {"k"}
+        assert found.invariance_sets == {"j": set(), "y": {"k"}}
+
+
+def test_a_shift_orients_the_pag_through_its_invariance_sets():
+    change = targets.Change(CHAIN, CHAIN.soft({"b"}))
+    refined = targets.psi_pag(cd.pag(CHAIN.dag), targets.estimate(*change.draw(2000)))
+    assert repr(refined) == "<MixedGraph: a o→ b, b → c, c → d, F → b>"

@@ -1,0 +1,1 @@
+"""Activities on unknown targets: an explorer, a fault-finding game, and PreDITEr step by step."""

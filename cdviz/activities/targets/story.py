@@ -1,0 +1,79 @@
+"""Sentences and pictures about effective targets, shared by widgets and exercises."""
+
+import math
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from cdviz.activities.view import Picture
+from cdviz.drawing import plots
+from cdviz.drawing.scene import AnyGraph, Board, Point
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.names import Edge, Node
+from cdviz.graphs.separation import d_separated
+from cdviz.targets import Change, inducing_path
+
+_SWITCH_GAP = 110
+_MOST_IN_HEAT_MAP = 20
+
+
+class Verdict(NamedTuple):
+    """Why a node is or is not an effective target: a path that stays open, or a separating set."""
+
+    text: str
+    path: tuple[Edge, ...] = ()
+    given: tuple[Node, ...] = ()
+
+
+def verdict(augmented: DAG, switch: Node, node: Node) -> Verdict:
+    """Judge an observed node of an augmented graph, whose latents have the role "latent"."""
+    graph, name = augmented, augmented.label(node)
+    path = inducing_path(graph, switch, node)
+    if path is None:
+        given = [v for v in graph.ancestors(node) if v != switch and v not in graph.roles]
+        # Parents are dropped last, since they make the most natural explanation.
+        for v in sorted(given, key=lambda v: graph.has_arc(v, node)):
+            if d_separated(graph, switch, node, [u for u in given if u != v]):
+                given.remove(v)
+        reason = (
+            f"given {graph.listing(given)}, every path from {switch} is blocked"
+            if given
+            else f"it is no descendant of {switch}"
+        )
+        return Verdict(f"{name} is not an effective target: {reason}.", given=tuple(given))
+    if len(path.nodes) == 2:
+        return Verdict(f"{name} is a target, and nothing can block the arrow {path}.", path.edges)
+    hidden = graph.listing(v for v in path.nodes if v in graph.roles)
+    text = f"Nobody touched {name}, yet it is an effective target. "
+    if colliders := graph.listing(v for v in path.colliders if v not in graph.roles):
+        text += (
+            f"To stop the change from flowing down to {name}, you must condition on {colliders} or "
+            f"on something further down, and that opens {path}. Only {hidden} could close it again"
+        )
+    else:
+        text += f"Whatever blocks the other paths leaves {path} open. Only {hidden} could close it"
+    return Verdict(f"{text}, and what is hidden cannot be conditioned on.", path.edges)
+
+
+def board_with_switch(graph: AnyGraph, switch: Node) -> Board:
+    """The layout of ``graph`` with the switch beside it, so that targets do not move anything."""
+    places = Board(graph).positions
+    xs, ys = zip(*places.values(), strict=True)
+    places[switch] = (min(xs) - _SWITCH_GAP, min(ys))
+    return Board(DAG(graph.directed, places), positions=places)
+
+
+def ring(nodes: Sequence[Node]) -> dict[Node, Point]:
+    """Places that say nothing about any arrow."""
+    radius, turn = max(110, 17 * len(nodes)), 2 * math.pi / len(nodes)
+    return {
+        v: (1.6 * radius * math.sin(i * turn), -radius * math.cos(i * turn))
+        for i, v in enumerate(nodes)
+    }
+
+
+def difference_picture(change: Change, subset: Collection[Node], caption: str) -> list[Picture]:
+    """The heat map of a subset's precision difference, if it has a size that can be read."""
+    if not 0 < len(subset) <= _MOST_IN_HEAT_MAP:
+        return []
+    labels = [change.dag.label(v) for v in change.observed if v in subset]
+    return [Picture(plots.heat_map(change.difference(subset), labels, size=(230, 230)), caption)]

@@ -1,0 +1,75 @@
+import pytest
+
+import cdviz as cd
+from cdviz.activities.targets.faults import FaultFinding
+from cdviz.activities.targets.incidents import incident
+from tests.abuse import AWKWARD_DAGS, abuse
+
+
+def test_the_explorer_explains_an_untouched_target():
+    explorer = cd.TargetExplorer()
+    explorer.click_node("X")
+    assert "F → X ← L → W" in explorer.message
+    assert {node.name for node in explorer.scene.nodes if node.badge} == {"X", "W"}
+    explorer.use("Hide")
+    explorer.click_node("L")
+    assert explorer.effective_targets == {"X"}
+    assert "W is not an effective target: given L, X and Y" in explorer.message
+    explorer.undo()
+    assert explorer.effective_targets == {"X", "W"}
+    with pytest.raises(cd.CdvizError, match="L is hidden"):
+        explorer.explain("L")
+
+
+@pytest.mark.parametrize("name", [name for name in AWKWARD_DAGS if name != "empty"])
+def test_the_explorer_survives(name):
+    abuse(lambda: cd.TargetExplorer(AWKWARD_DAGS[name]), moves=30)
+
+
+def test_the_explorer_with_everything_hidden():
+    explorer = cd.TargetExplorer(cd.DAG([("a", "b")]), latents={"a", "b"})
+    explorer.hit("a")
+    assert "No measured node differs" in explorer.message
+
+
+@pytest.mark.parametrize("dag", [cd.DAG(), cd.DAG(nodes=range(61))])
+def test_the_explorer_refuses(dag):
+    with pytest.raises(cd.CdvizError, match="nodes"):
+        cd.TargetExplorer(dag)
+
+
+@pytest.mark.parametrize("level", [1, 2, 3])
+def test_the_game_can_be_won_by_following_the_hints(level):
+    for seed in range(8):
+        game = FaultFinding(level, seed)
+        game.hint()
+        while "Accuse" not in game.message:
+            cleared, words = game.cleared, game.message.replace(",", "").replace(".", "").split()
+            game.test(set(words) & set(game.services))
+            assert game.cleared > cleared
+            game.hint()
+        game.accuse(game.services)
+        assert not game.solved
+        rest = set(game.services) - game.cleared
+        game.accuse(rest)
+        assert game.solved
+        game.watch()
+        assert game.guest.findings.targets == rest >= set(incident(level, seed).targets)
+
+
+def test_the_picture_does_not_give_the_case_away():
+    assert len({FaultFinding(3, seed).scene for seed in range(5)}) == 1
+    assert {node.style for node in FaultFinding(1, 0).scene.nodes} == {"plain"}
+
+
+@pytest.mark.parametrize("level", [1, 2, 3])
+def test_the_game_survives(level):
+    abuse(lambda: cd.FaultFinder(level), seed=level)
+
+
+def test_the_stepper_draws_the_parents_that_it_finds():
+    stepper = cd.PrediterStepper()
+    stepper.skip()
+    scene = stepper.scene
+    assert {"".join(sorted(scene.ends(edge))) for edge in scene.edges} == {"XZ", "WY", "WZ"}
+    abuse(cd.PrediterStepper, moves=30)
