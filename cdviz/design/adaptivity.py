@@ -1,10 +1,14 @@
 """Search in a limited number of rounds (Choo and Shiragur 2023), and by random halving."""
 
+from bisect import bisect
 from collections.abc import Iterator
 from itertools import count
 
+from cdviz.design.appraisal import appraise_all
+from cdviz.design.coach import best_step
 from cdviz.design.packing import chunked, colour_classes
 from cdviz.design.plans import finishing_round, plan
+from cdviz.design.separator import separate
 from cdviz.design.situation import Ids, Round, Situation, Step
 from cdviz.errors import counted
 from cdviz.graphs.chordal import clique_tree_ids, component_ids
@@ -47,6 +51,43 @@ def _cut(situation: Situation, part: Ids, cuts: int, rounds_after: int) -> Step:
         f"more than {counted(max(map(len, pieces), default=0), 'node')}."
     )
     return Step(nodes, reason, chosen, pieces)
+
+
+def paced(situation: Situation) -> Iterator[Round]:
+    """Play the best move where the rounds allow, and else make several halvings in each round."""
+    while parts := situation.open_components():
+        steps = []
+        for part, found in zip(parts, appraise_all(situation, parts), strict=True):
+            is_exact = found.exact and situation.rules.costs is None
+            if is_exact and found.moves[found.best()].worst <= situation.rounds_left:
+                steps.append(best_step(situation, part, found))
+            elif (step := _halve_repeatedly(situation, part)).nodes:
+                steps.append(step)
+        batch, finishing = situation.round(steps), finishing_round(situation)
+        is_dearer = _price(situation, batch) >= _price(situation, finishing)
+        yield finishing if is_dearer or not steps else batch
+
+
+def _halve_repeatedly(situation: Situation, part: Ids) -> Step:
+    marked, rounds = situation.relevant(part), int(situation.rounds_left)
+    # Shrinking by the same factor in each round leaves pieces with at most this many nodes.
+    share = min(rounds, len(marked).bit_length())
+    most = bisect(range(1, len(marked)), len(marked) ** (share - 1), key=lambda size: size**share)
+    cliques, pieces, large = [], [], [part]
+    while large:
+        piece = large.pop()
+        if len(piece & marked) <= most:
+            pieces.append(piece)
+        else:
+            clique, halves = separate(situation.links, piece, piece & marked)
+            cliques.append(clique)
+            large += halves
+    nodes = situation.useful(v for clique in cliques for v in clique)
+    reason = (
+        f"With {counted(rounds, 'round')} left, the {len(marked):,} nodes to settle should shrink "
+        f"to pieces of at most {most:,}. Cutting at {situation.names(nodes)} does that."
+    )
+    return Step(nodes, reason, cliques, sorted(pieces, key=min))
 
 
 def _price(situation: Situation, batch: Round) -> float:

@@ -1,13 +1,13 @@
 """The value of one component and of each move in it: exact where that is fast, else estimated."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from math import inf, log2
+from functools import cache, lru_cache, partial
+from math import ceil, inf, log2
 from typing import NamedTuple
 
 from cdviz.design.optimal import Kind, Solver, Value, total
-from cdviz.design.outcomes import OutOfWorkError, bits
+from cdviz.design.outcomes import OutOfWorkError
 from cdviz.design.rules import TOLERANCE
 from cdviz.design.situation import Ids, Situation
 from cdviz.graphs.chordal import Links, clique_tree_ids
@@ -20,6 +20,8 @@ MOST_NODES_SOLVED = 64
 MOST_NODES_WEIGHED = 500
 _MOST_MOVES_SOLVED = 16
 _STEPS_PER_ANSWER = 30
+_MOVES_PER_BIT = 0.45
+"""Fitted to the exact cost of the proxy policy on components from the benchmark families."""
 
 Shape = tuple[tuple[int, ...], tuple[Kind, ...]]
 
@@ -90,7 +92,7 @@ def _appraised(shape: Shape, work: float) -> Appraisal | None:
             return weigh_moves(solver, solver.value, exact=True)
     solver.work = 2 * work
     with suppress(OutOfWorkError):
-        return weigh_moves(solver, lambda piece: _guess(solver, piece), exact=False)
+        return weigh_moves(solver, cache(partial(guess, solver)), exact=False)
     return None
 
 
@@ -119,31 +121,38 @@ def weigh_moves(solver: Solver, value: Callable[[int], Value], *, exact: bool) -
     return Appraisal(best, moves, exact)
 
 
-def proxy_cost(dags: int) -> float:
-    """Any component costs one intervention, and each then tells about two bits."""
-    return (1 + log2(dags)) / 2
-
-
-def _guess(solver: Solver, piece: int) -> Value:
-    size = piece.bit_count()
+def guess(solver: Solver, piece: int) -> Value:
+    """A value from the count of DAGs: find the source, then settle what the cliques leave open."""
+    degrees = solver.degrees(piece)
+    size = len(degrees)
     # No component is harder than a clique, whose values are known.
-    mean = min(proxy_cost(solver.count(piece)), (2 * size - 1) / 3)
+    mean, worst = (2 * size - 1) / 3, size - 1
+    if min(degrees.values()) < size - 1:
+        finding = _moves_to_find_source(degrees.values())
+        settling = _MOVES_PER_BIT * (log2(solver.count(piece)) - log2(size))
+        mean, worst = min(mean, finding + settling), min(worst, ceil(finding + 1.5 * settling))
     price = solver.kinds[0].cost
     if not solver.is_uniform:
-        solver.spend(size)
-        price = solver.is_open(piece) * _mean_price([solver.kinds[v].cost for v in bits(piece)])
-    return Value(price * mean, price * min(size - 1, round(1.5 * mean)))
+        price = solver.is_open(piece) * _mean_price([solver.kinds[v].cost for v in degrees])
+    return Value(price * mean, price * worst)
 
 
 def rough_value(links: Links, part: Ids) -> Value:
-    """A guess from the clique tree alone: find the first clique, then finish every clique."""
+    """A value from the clique tree alone: find the source, then finish every clique."""
     tree = clique_tree_ids(links, part)
-    finding = log2(len(tree.cliques))
     sizes = [len(c) - len(s) for c, s in zip(tree.cliques, tree.separators, strict=True)]
-    mean = 0.6 * finding + sum((2 * size - 1) / 3 for size in sizes if size > 1)
     widest = max(map(len, tree.cliques))
-    worst = finding + max(widest - 1, sum(size - 1 for size in sizes))
-    return Value(min(max(mean, (2 * widest - 1) / 3), worst), min(len(part) - 1, worst))
+    finding = _moves_to_find_source([len(links[v]) for v in part]) if len(sizes) > 1 else 0
+    settling = sum((2 * size - 1) / 3 for size in sizes if size > 1)
+    mean = max(finding + settling - (len(sizes) > 1), (2 * widest - 1) / 3)
+    worst = max(mean, widest - 1, finding + sum(size - 1 for size in sizes))
+    return Value(mean, min(len(part) - 1, worst))
+
+
+def _moves_to_find_source(degrees: Collection[int]) -> float:
+    """Each move splits the nodes about as many ways as an inner node has neighbours."""
+    inner = [degree for degree in degrees if degree > 1]
+    return max(1, log2(len(degrees)) / log2(sum(inner) / len(inner) + 0.5))
 
 
 def _mean_price(prices: Sequence[float]) -> float:

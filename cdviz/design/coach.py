@@ -84,6 +84,8 @@ def best_step(
     else:
         amount += " intervention" if amount == "1" else " interventions"
     start = f"Starting with {name}, its component of {len(part):,} nodes takes"
+    if not part <= situation.wanted:
+        start = f"Starting with {name}, the target edges in its component take"
     if not appraisal.exact:
         measure = "at worst" if worst_case else "on average"
         return Step([v], f"{start} an estimated {amount.removeprefix('a ')} {measure}, the least.")

@@ -10,7 +10,6 @@ from cdviz.design.appraisal import (
     appraise_all,
     can_weigh,
     least,
-    proxy_cost,
     shape_of,
     weigh_moves,
 )
@@ -111,7 +110,8 @@ def bits_left(solver: Solver, piece: int, v: int) -> float:
 
 
 def proxy_left(solver: Solver, piece: int, v: int) -> float:
-    return _mean(solver, piece, v, lambda o: sum(proxy_cost(solver.count(p)) for p in o.pieces))
+    """Each component left is charged half a move, and half a move for each bit that it hides."""
+    return _mean(solver, piece, v, lambda o: (len(o.pieces) + log2(solver.dags_after(o))) / 2)
 
 
 def rollout_cost(solver: Solver, piece: int, v: int) -> float:

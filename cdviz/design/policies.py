@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from cdviz.design import lookahead, rivals
-from cdviz.design.adaptivity import in_few_rounds, random_halving
+from cdviz.design.adaptivity import in_few_rounds, paced, random_halving
 from cdviz.design.advice import with_advice
 from cdviz.design.budget import within_budget
 from cdviz.design.lookahead import greedy, optimal
 from cdviz.design.plans import plan
-from cdviz.design.separator import separator_search
+from cdviz.design.separator import separator_search, sparing_search
 from cdviz.design.situation import Policy, Round, Situation, Step, each_component
 from cdviz.errors import CdvizError, listing
 from cdviz.graphs.graph import PDAG
@@ -31,7 +31,7 @@ def _default(situation: Situation) -> Iterator[Round]:
     if rules.advice is not None:
         return with_advice(situation)
     if rules.rounds is not None:
-        return in_few_rounds(situation)
+        return paced(situation)
     return lookahead.best_available(situation)
 
 
@@ -40,6 +40,9 @@ _ENTRIES = {
     "optimal": _Entry(optimal(False), "The fewest interventions on average."),
     "optimal-worst-case": _Entry(optimal(True), "The fewest interventions against an adversary."),
     "separator": _Entry(separator_search, "Intervene on a clique that halves each component."),
+    "separator-sparing": _Entry(
+        sparing_search, "Take each halving clique a node at a time, and skip the settled nodes."
+    ),
     "proxy": _Entry(
         greedy(lookahead.proxy_left, "{} leaves the least work on average: about {} moves."),
         "Leave the least estimated work, counting both DAGs and components.",

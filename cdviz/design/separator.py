@@ -68,6 +68,20 @@ def _at_once(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[St
     yield _halving_step(situation, part, situation.relevant(part, wanted))
 
 
+def sparing_search(situation: Situation) -> Iterator[Round]:
+    """Take each separator a node at a time and skip the settled ones: fewer moves, more rounds."""
+
+    def one_by_one(part: Ids) -> Iterator[Step]:
+        step = _halving_step(situation, part, situation.relevant(part))
+        while left := situation.useful(step.nodes):
+            yield step._replace(nodes=[max(left, key=lambda v: len(situation.links[v]))])
+
+    if situation.rules.costs is not None:
+        yield from separator_search(situation)
+    while parts := situation.open_components():
+        yield from situation.side_by_side(map(one_by_one, parts))
+
+
 def _halving_step(situation: Situation, part: Ids, marked: Ids) -> Step:
     clique, pieces = separate(situation.links, part, marked)
     largest = max((len(piece & marked) for piece in pieces), default=0)

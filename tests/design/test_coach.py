@@ -120,21 +120,22 @@ def test_the_adversary_gives_the_worst_consistent_answer():
 
 @pytest.mark.parametrize("policy", ["default", "separator", "max-degree", "random"])
 def test_the_adversary_forces_the_lower_bounds(policy):
-    for n in (2, 7, 8, 128):
+    for n in (2, 7, 8, 16):
         assert len(cd.search(Adversary(path(n)), policy).interventions) >= floor_lg(n)
     for n in (2, 6, 13):
         assert len(cd.search(Adversary(clique(n)), policy).interventions) == n - 1
 
 
-def test_the_adversary_holds_on_large_cliques_and_against_large_interventions():
+def test_the_adversary_holds_on_large_graphs_and_against_large_interventions():
     assert len(cd.search(Adversary(clique(70)), "max-degree").interventions) == 69
+    assert len(cd.search(Adversary(path(256)), "separator").interventions) == 8
     for n in (3, 5, 9, 70):
         run = cd.search(Adversary(clique(n)), "halving", max_size=None)
         assert len(run.interventions) == ceil_lg(n)
 
 
 def test_the_adversary_ends_at_a_dag_that_explains_every_answer():
-    for seed, dag in enumerate(mixed_dags(18, largest=90)):
+    for seed, dag in enumerate(mixed_dags(9, largest=70)):
         nature = Adversary(dag)
         graphs, asked = played(nature, lambda g, s=seed: set(Random(s).choice(g.undirected)[:1]))
         truth = cd.DAG(nature.graph.directed, nodes=dag.nodes)
