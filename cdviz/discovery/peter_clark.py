@@ -15,10 +15,11 @@ from cdviz.discovery.adjacency import AdjacencySearch
 from cdviz.discovery.arrows import Arc, Arrows, Conflict
 from cdviz.discovery.judges import judge_for
 from cdviz.discovery.oracle import Answer
-from cdviz.errors import CdvizError, GraphError
+from cdviz.errors import CdvizError, GraphError, counted, listing
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.rules import MeekStep
+from cdviz.sem.independence import spell_p
 
 _Triple: TypeAlias = tuple[int, int, int]
 
@@ -120,9 +121,14 @@ class PCResult:
 
     def _doubt(self, node: Node, best: Answer, other: Answer) -> Conflict:
         name = self.skeleton.label(node)
+        first, second = (
+            f"given {listing(test.given) or 'nothing'} ({spell_p(test.p_value or 0)})"
+            for test in (best, other)
+        )
         return Conflict(
             "ambiguous",
-            f"{best}, but also {other}. {name} cannot both block and open the path between them. "
+            f"{self.skeleton.listing((best.a, best.b))} look independent both {first} and "
+            f"{second}, but the path through {name} must be open in one of the two. "
             f"The larger p-value is followed: {name} is {'no' if node in best.given else 'a'} "
             "collider.",
             (best.a, node, best.b),
@@ -130,10 +136,13 @@ class PCResult:
 
     def __repr__(self) -> str:
         graph = self.graph
-        return (
-            f"<PC: {len(graph.directed)} arrows, {len(graph.undirected)} undirected edges, "
-            f"{len(self.conflicts)} conflicts, {self.tests:,} tests>"
-        )
+        counts = {
+            "arrow": len(graph.directed),
+            "undirected edge": len(graph.undirected),
+            "conflict": len(self.conflicts),
+            "test": self.tests,
+        }
+        return f"<PC: {', '.join(counted(number, noun) for noun, number in counts.items())}>"
 
 
 def pc(data: object, alpha: float = 0.05, *, max_given: int | None = None) -> PCResult:

@@ -11,6 +11,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import heappop, heappush
 from itertools import islice, pairwise
 from typing import TypeAlias
 
@@ -138,20 +139,14 @@ def d_separation(dag: PDAG, a: Node, b: Node, given: Iterable[Node] = ()) -> Sep
 
 
 def paths_between(dag: PDAG, a: Node, b: Node, given: Iterable[Node] = ()) -> Iterator[Path]:
-    """Every path between two nodes, shortest first, each in polynomial time (Yen 1971).
+    """Every path between two nodes, shortest first, each in O(n + m) per node (after Yen 1971).
 
     >>> list(paths_between(DAG([("a", "b"), ("c", "b")]), "a", "c", given={"b"}))
     [<a → b ← c is open: the collider b is given>]
     """
-    import networkx as nx
-
     dag, x, y, z = _query(dag, a, b, given)
-    joined = reachable(dag.adjacent_ids, [x])
-    if y not in joined:
-        return iter(())
-    skeleton = nx.Graph([(u, v) for u in sorted(joined) for v in sorted(dag.parent_ids[u])])
     above = reachable(dag.parent_ids, z)
-    return (_judged(dag, ids, z, above) for ids in nx.shortest_simple_paths(skeleton, x, y))
+    return (_judged(dag, ids, z, above) for ids in _simple_paths(dag, x, y))
 
 
 def minimal_separator(dag: PDAG, a: Node, b: Node) -> frozenset[Node] | None:
@@ -276,6 +271,28 @@ def _judged(dag: DAG, ids: Sequence[int], given: frozenset[int], above: set[int]
             blockers.append(dag.nodes[v])
     nodes = dag.nodes_at(ids, keep_order=True)
     return Path(dag, nodes, frozenset(dag.nodes_at(given)), tuple(colliders), tuple(blockers))
+
+
+def _simple_paths(dag: DAG, a: int, b: int) -> Iterator[tuple[int, ...]]:
+    """Extend whichever start has the shortest way to finish, so that no work is a dead end."""
+    adjacent = dag.adjacent_ids
+    starts: list[tuple[int, tuple[int, ...]]] = [(0, (a,))]
+    while starts:
+        length, path = heappop(starts)
+        if path[-1] == b:
+            yield path
+        elif len(path) > 1 and len(adjacent[path[-1]]) == 2:  # a corridor: nothing to choose
+            (onward,) = adjacent[path[-1]] - {path[-2]}
+            heappush(starts, (length, (*path, onward)))
+        else:
+            used, distance, queue = set(path), {b: 0}, [b]
+            for v in queue:
+                for u in adjacent[v]:
+                    if u not in distance and u not in used:
+                        distance[u] = distance[v] + 1
+                        queue.append(u)
+            for v in adjacent[path[-1]] & distance.keys():
+                heappush(starts, (len(path) + distance[v], (*path, v)))
 
 
 def _separator_ids(dag: DAG, a: int, b: int) -> Iterator[frozenset[int]]:

@@ -57,6 +57,8 @@ def test_the_open_path_is_a_real_open_path():
 
 def test_every_path_is_listed_and_judged():
     for dag, graph, a, b, given in queries(6, 100):
+        lengths = [len(path.nodes) for path in paths_between(dag, a, b)]
+        assert lengths == sorted(lengths)
         expected = nx.all_simple_paths(graph.to_undirected(), a, b)
         assert {path.nodes: path.is_open for path in paths_between(dag, a, b, given)} == {
             tuple(path): is_open(graph, path, given) for path in expected
@@ -90,6 +92,7 @@ def test_long_chains_and_wide_hubs():
     n = 5000
     chain = DAG(pairwise(range(n)))
     assert len(d_separation(chain, 0, n - 1).open_path.nodes) == n
+    assert d_separation(chain, 0, n - 1, {7}).paths[0].blockers == (7,)
     hub = DAG([*((v, "hub") for v in range(n)), ("hub", "end")])
     assert minimal_separator(hub, 0, "end") == {"hub"}
 

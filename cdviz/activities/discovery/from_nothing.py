@@ -15,7 +15,7 @@ from cdviz.activities.discovery.elimination import (
     relations_in,
     strike_out,
 )
-from cdviz.activities.discovery.staging import ring
+from cdviz.activities.discovery.staging import ring, tally
 from cdviz.activities.turns import spell_set
 from cdviz.activities.view import Button, Choice, Gallery, Panel, Picture, Table, View
 from cdviz.discovery import Answer, all_dags, binary_code_design, number_of_dags
@@ -122,7 +122,7 @@ class FromNothing(Activity[Knowledge]):
     def view(self) -> View:
         now, n = self.state, len(self._empty.nodes)
         extra = [(*pair, *_LOOKS[left]) for pair, left in now.relations.items() if left in _LOOKS]
-        stats: dict[str, object] = {"experiments": len(now.experiments)}
+        stats = tally(len(now.experiments), "experiment")
         if self._all:
             stats["DAGs left"] = f"{len(now.possible)} of {len(self._all)}"
         else:

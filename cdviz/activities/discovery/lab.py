@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import model_to_show
+from cdviz.activities.discovery.staging import garden, model_to_show
 from cdviz.activities.view import Choice, Gallery, Note, Panel, Picture, Slider, View
 from cdviz.discovery.soft import Indicator, with_indicators
 from cdviz.drawing.plots import scatter
@@ -34,7 +34,8 @@ class Experimenting(Activity[Setting]):
     title = "Intervention lab"
 
     def __init__(self, source: LinearModel | PDAG | None, kind: str, seed: int) -> None:
-        self.model = model_to_show(source, seed)
+        # Light rain, or it would drown the sprinkler's effect in the plots.
+        self.model = garden(rain=0.7) if source is None else model_to_show(source, seed)
         self._board, self._seed = Board(self.model.dag), seed
         self._before = self.model.draw(ROWS, seed=(seed, 0))
         start = Setting(kind=_checked(kind))
@@ -81,9 +82,9 @@ class Experimenting(Activity[Setting]):
             nodes[switch], legend["node:witness"] = "witness", "the nudge's on-off switch"
         return View(
             "Click a node to intervene on it, and again to stop.",
-            board.scene(nodes=nodes, edges=dict.fromkeys(into if is_hard else (), "ghost")),
+            board.scene(nodes=nodes, edges=dict.fromkeys(into if is_hard else (), "bad")),
             stats={"targeted": dag.listing(now.targets) or "none"},
-            legend=legend | ({"edge:ghost": "cut"} if is_hard else {}),
+            legend=legend | ({"edge:bad": "cut"} if is_hard else {}),
             side=self._equations(changed),
             below=[Gallery("", [self._plot(a, b, after) for a, b in self._pairs()[:_PLOTS]])],
             controls=[

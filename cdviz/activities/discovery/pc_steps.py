@@ -6,10 +6,11 @@ from itertools import combinations
 from numbers import Integral
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import model_to_show, pair_plot, ring
+from cdviz.activities.discovery.staging import model_to_show, pair_plot, ring, tally
 from cdviz.activities.meek_story import GRAPH_LEGEND, STEP_LEGEND, rule_diagram, step_sentence
 from cdviz.activities.view import Button, Choice, Control, Message, Note, Panel, Picture, View
 from cdviz.discovery import Answer, Collider, Conflict, PCResult, pc
+from cdviz.drawing.scene import Board
 from cdviz.errors import CdvizError, DataError, LimitError, counted
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import PDAG
@@ -111,11 +112,11 @@ class PCStepping(Activity[Run]):
         graph, result = self.graph, self.result
         phase, told = self._telling(graph)
         absent = [(a, b, TAIL, TAIL, style) for (a, b), style in told.absent.items()]
-        stats: dict[str, object] = {"phase": phase, "edges": len(graph.edges)}
+        stats = {**({"phase": phase} if phase else {}), **tally(len(graph.edges), "edge")}
         prompt = "Press Next for PC's next step. Click an edge to see its evidence."
         below = []
         if self.at_last_frame:
-            stats["conflicts"] = len(result.conflicts)
+            stats |= tally(len(result.conflicts), "conflict")
             prompt = "Move the slider to see the result with more or fewer rows."
             if texts := [conflict.message for conflict in result.conflicts]:
                 more = len(texts) - _MOST_CONFLICTS_LISTED
@@ -172,7 +173,7 @@ class PCStepping(Activity[Run]):
                 "neighbours makes the two ends independent, trying small sets first."
             )
         if self.at_last_frame:
-            return "last", self._outcome(graph)
+            return "", self._outcome(graph)
         step = self.result.trace[self.frame - 1]
         if isinstance(step, Answer):
             return "skeleton", self._removal(step)
@@ -210,7 +211,10 @@ class PCStepping(Activity[Run]):
             f"{counted(len(graph.undirected), 'undirected edge')}."
         )
         if not isinstance(self._source, LinearModel):
-            return _Telling(f"{sentence}\nIt is right only as far as the assumptions hold.")
+            return _Telling(
+                f"{sentence}\nIt is right only as far as the assumptions hold.",
+                side=(Picture(Board(graph).scene(), "The same graph, untangled"),),
+            )
         truth = essential_graph(self._source.dag)
         missed = [edge for edge in truth.edges if not graph.is_adjacent(*edge)]
         false = [edge for edge in graph.edges if not truth.is_adjacent(*edge)]

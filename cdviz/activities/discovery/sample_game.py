@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import model_to_show, pair_plot
+from cdviz.activities.discovery.staging import model_to_show, pair_plot, tally
 from cdviz.activities.meek_story import (
     GRAPH_LEGEND,
     STEP_LEGEND,
@@ -134,7 +134,7 @@ class SampleGaming(Activity[Progress]):
             "Click a node to set it at random and draw a sample.",
             self._board.scene(self.graph, nodes=used),
             stats={
-                "experiments": len(now.trials),
+                **tally(len(now.trials), "experiment"),
                 "rows drawn": f"{sum(trial.data.rows for trial in now.trials):,}",
             },
             legend=GRAPH_LEGEND | {"node:chosen": "intervened on"},

@@ -7,7 +7,7 @@ from itertools import combinations
 from cdviz.activities.view import Picture
 from cdviz.drawing.plots import scatter
 from cdviz.drawing.scene import Board, text_width, too_large_to_draw
-from cdviz.errors import CdvizError, GraphError, LimitError, listing
+from cdviz.errors import CdvizError, GraphError, LimitError, counted, listing
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Node, labels_for
 from cdviz.sem.data import DataMatrix
@@ -15,12 +15,12 @@ from cdviz.sem.independence import residuals
 from cdviz.sem.model import LinearModel
 
 
-def garden() -> LinearModel:
+def garden(rain: float = 2) -> LinearModel:
     """The sprinkler example of Pearl (1988), made linear, with weights far from cancelling."""
     weights = {
-        ("cloud", "rain"): 2,
+        ("cloud", "rain"): rain,
         ("cloud", "sprinkler"): -1.5,
-        ("rain", "wet"): 2,
+        ("rain", "wet"): rain,
         ("sprinkler", "wet"): 1,
         ("wet", "slippery"): 0.5,
     }
@@ -42,6 +42,11 @@ def model_to_show(source: LinearModel | PDAG | None, seed: int) -> LinearModel:
     if exact := [v for v, variance in source.noise_variances.items() if not variance]:
         raise CdvizError(f"Every node needs some noise here, but {dag.listing(exact)} has none.")
     return source
+
+
+def tally(number: int, noun: str) -> dict[str, object]:
+    """One of a view's stats, with its noun in the right number."""
+    return {counted(number, noun).partition(" ")[2]: number}
 
 
 def ring(nodes: Sequence[Node]) -> Board:
