@@ -17,7 +17,8 @@ from cdviz.drawing.scene import (
 from cdviz.graphs.mixed import ARROW, CIRCLE
 
 BADGE_HEIGHT = 18
-_BADGE_CLEARANCE = 16
+_CLEARANCE = 16
+_MOST_LABEL_CHECKS = 600
 _CORNER = 8
 _CIRCLE_RADIUS = 5
 
@@ -74,11 +75,9 @@ def shapes_of(scene: Scene) -> Iterator[Shape]:
     is_round = scene.has_round_nodes
     for edge in sorted(scene.edges, key=lambda edge: palette.EDGE_STYLES[edge.style].width):
         yield from _edge_shapes(edge, scene.nodes[edge.a], scene.nodes[edge.b], is_round)
-    for edge in scene.edges:
-        if edge.label:
-            a, b = scene.nodes[edge.a], scene.nodes[edge.b]
-            x, y = off_middle((a.x, a.y), (b.x, b.y), edge.bend / 2)
-            yield from tag_shapes(x, y, edge.label, palette.PAPER, palette.INK)
+    for edge, (dx, dy) in label_shifts(scene).items():
+        x, y = _along(scene, edge, 0.5)
+        yield from tag_shapes(x + dx, y + dy, edge.label, palette.PAPER, palette.INK)
     for node in scene.nodes:
         style = palette.NODE_STYLES[node.style]
         outline = (style.fill, style.border, style.width, style.dash, style.opacity)
@@ -86,6 +85,38 @@ def shapes_of(scene: Scene) -> Iterator[Shape]:
         yield Text(node.x, node.y, node.label, palette.FONT_SIZE, palette.INK, style.opacity)
     for i, (text, dx, dy) in badges_of(scene).items():
         yield from tag_shapes(scene.nodes[i].x + dx, scene.nodes[i].y + dy, text)
+
+
+def label_shifts(scene: Scene) -> dict[SceneEdge, Point]:
+    """How far each edge's label slides from the middle, to be clear of crossings and labels."""
+    labelled = [edge for edge in scene.edges if edge.label]
+    if not 0 < len(labelled) * len(scene.edges) <= _MOST_LABEL_CHECKS:
+        return dict.fromkeys(labelled, (0, 0))
+    lines = {edge: [_along(scene, edge, k / 16) for k in range(3, 14)] for edge in scene.edges}
+    placed: list[Point] = []
+    shifts = {}
+    for edge in labelled:
+        others = [point for other in scene.edges if other != edge for point in lines[other]]
+        room = {
+            place: min(
+                _CLEARANCE,
+                *(math.dist(place, point) for point in others),
+                *(math.dist(place, point) - BADGE_HEIGHT for point in placed),
+                math.inf,
+            )
+            for place in (_along(scene, edge, t) for t in (0.5, 0.42, 0.58, 0.34, 0.66))
+        }
+        placed.append(max(room, key=room.__getitem__))
+        middle = next(iter(room))
+        shifts[edge] = (round(placed[-1][0] - middle[0], 1), round(placed[-1][1] - middle[1], 1))
+    return shifts
+
+
+def _along(scene: Scene, edge: SceneEdge, t: float) -> Point:
+    """The point of an edge at the fraction ``t`` of the way between its nodes' centres."""
+    a, b = scene.nodes[edge.a], scene.nodes[edge.b]
+    x, y = off_middle((a.x, a.y), (b.x, b.y), 2 * t * (1 - t) * edge.bend)
+    return x + (t - 0.5) * (b.x - a.x), y + (t - 0.5) * (b.y - a.y)
 
 
 def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
@@ -103,7 +134,7 @@ def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
     for i, points in landings.items():
         x, y = scene.nodes[i].width / 2 - 2, NODE_HEIGHT / 2
         room = {
-            corner: min([_BADGE_CLEARANCE, *(math.dist(corner, point) for point in points)])
+            corner: min([_CLEARANCE, *(math.dist(corner, point) for point in points)])
             for corner in ((x, -y), (-x, -y), (x, y), (-x, y))
         }
         badges[i] = (texts[i], *max(room, key=room.__getitem__))

@@ -15,8 +15,8 @@ import ipywidgets
 import traitlets
 
 from cdviz.drawing import palette
-from cdviz.drawing.scene import NODE_HEIGHT, Scene, SceneEdge, SceneNode
-from cdviz.drawing.shapes import BADGE_HEIGHT, badges_of, tag_shapes
+from cdviz.drawing.scene import NODE_HEIGHT, Point, Scene, SceneEdge, SceneNode
+from cdviz.drawing.shapes import BADGE_HEIGHT, badges_of, label_shifts, tag_shapes
 from cdviz.drawing.svg import shapes_svg
 from cdviz.graphs.names import Node
 from cdviz.widgets.closing import close_all
@@ -63,7 +63,8 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
             f"n{i}": self._node_state(node, is_round, badges.get(i))
             for i, node in enumerate(scene.nodes)
         }
-        wanted |= {key: _edge_state(edge) for key, edge in self._edges.items()}
+        shifts = label_shifts(scene)
+        wanted |= {key: _edge_state(e, shifts.get(e, (0, 0))) for key, e in self._edges.items()}
 
         width, height = round(width * self.magnification), round(height * self.magnification)
         self.layout.width, self.layout.height = f"{width}px", f"{height}px"
@@ -190,8 +191,9 @@ def _edges_by_id(scene: Scene) -> dict[str, SceneEdge]:
     return edges
 
 
-def _edge_state(edge: SceneEdge) -> dict[str, Any]:
+def _edge_state(edge: SceneEdge, shift: Point) -> dict[str, Any]:
     data = {"source": f"n{edge.a}", "target": f"n{edge.b}", "bend": edge.bend, "label": edge.label}
+    data["label_x"], data["label_y"] = shift
     classes = [edge.style, f"source-{edge.at_a}", f"target-{edge.at_b}"]
     classes += ["bent"] * bool(edge.bend) + ["labelled"] * bool(edge.label)
     return {"data": data, "classes": " ".join(classes)}
@@ -245,6 +247,8 @@ def _stylesheet() -> list[dict[str, Any]]:
             "text-background-padding": 2,
             "text-background-shape": "roundrectangle",
             "text-events": "yes",
+            "text-margin-x": "data(label_x)",
+            "text-margin-y": "data(label_y)",
         },
     }
     for name, node in palette.NODE_STYLES.items():
@@ -261,7 +265,8 @@ def _stylesheet() -> list[dict[str, Any]]:
             "line-color": edge.colour,
             "source-arrow-color": edge.colour,
             "target-arrow-color": edge.colour,
-            "line-style": edge.dash,
+            "line-style": "solid" if edge.dash == "solid" else "dashed",
+            "line-dash-pattern": palette.DASHES[edge.dash] or (1, 0),
             "opacity": edge.opacity,
             "arrow-scale": 1.45 if edge.width < 3 else 1.15,
             "z-index": round(edge.width),

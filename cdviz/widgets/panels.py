@@ -12,7 +12,7 @@ from cdviz.drawing.shapes import shapes_of, tag_shapes
 from cdviz.drawing.svg import scene_svg, shapes_svg
 from cdviz.graphs.mixed import ARROW, TAIL
 
-_PATH = re.compile(r"(?<!\S)\S{1,12}(?: [→←—↔] \S{1,12}(?!\S)){1,2}")
+_PATH = re.compile(r"(?<!\S)\S{1,12}(?: (?:[→←—↔=≈]|&lt;) \S{1,12}(?!\S)){1,2}")
 _SIGNS = {"info": "", "right": "✓ ", "wrong": "✗ "}
 
 
@@ -110,7 +110,7 @@ def _paragraphs(text: str) -> str:
 
 
 def _unbroken(html: str) -> str:
-    """Keep each short path, such as a → b ← c, on one line."""
+    """Keep each short path or formula, such as a → b ← c, on one line."""
     return _PATH.sub(r'<span class="cdviz-path">\g<0></span>', html)
 
 

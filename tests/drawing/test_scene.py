@@ -8,7 +8,7 @@ import pytest
 import cdviz as cd
 from cdviz.drawing import plots
 from cdviz.drawing.scene import Board
-from cdviz.drawing.shapes import Polygon, shapes_of
+from cdviz.drawing.shapes import Polygon, Text, shapes_of
 from tests import brute
 
 
@@ -54,3 +54,11 @@ def test_plots_of_odd_values_are_well_formed(values):
 def test_a_heat_map_writes_signed_values_and_leaves_zeros_empty():
     svg = plots.heat_map(np.array([[1.5, 0], [0, -2]]), ["a", "b"])
     assert texts(svg) == ["a", "a", "b", "b", "1.50", "−2.00"]
+
+
+def test_labels_of_crossing_edges_do_not_hide_each_other():
+    places = {"a": (0, 0), "b": (150, 150), "c": (150, 0), "d": (0, 150)}
+    board = Board(cd.DAG([("a", "b"), ("c", "d")]), positions=places)
+    shapes = shapes_of(board.scene(edge_labels={("a", "b"): 0.5, ("c", "d"): 0.25}))
+    first, second = (s[:2] for s in shapes if isinstance(s, Text) and s.text.startswith("0."))
+    assert math.dist(first, second) > 30
