@@ -15,19 +15,22 @@ from timing import cpu_ms, print_table
 
 from cdviz.drawing.palette import SERIES
 from cdviz.experiments import run
-from cdviz.mixtures import METHODS, LinearMixture, discover, random_mixture
+from cdviz.mixtures import METHODS, LinearMixture, Mixture, discover, random_mixture
 from cdviz.sem.model import generator
 
 PLOT = Path(__file__).parents[1] / "docs" / "images" / "mixtures.png"
 PATIENCE_MS = 2000
+SETTINGS = [(10, 3, "shared", 100), (10, 3, "opposite", 50), (8, 2, "mirrored", 50)]
 
 
 def trial(case, seed):
     """One fresh model, and every method on the same samples."""
-    nodes, components, rows, opposite_signs, methods = case
+    nodes, components, rows, signs, methods = case
     rng = generator(seed)
     mixture = random_mixture(nodes, components, seed=rng)
-    model = LinearMixture.random(mixture, seed=rng, opposite_signs=opposite_signs)
+    if signs == "mirrored":
+        mixture = Mixture(mixture.components[:1] * components)
+    model = LinearMixture.random(mixture, seed=rng, opposite_signs=signs != "shared")
     oracle, results = model.oracle(rows, seed=rng), {}
     for method in methods:
         found = discover(oracle, method, progress=False)
@@ -55,9 +58,10 @@ def mean_complexity(case, seed):
 
 
 def accuracy(workers):
-    for opposite_signs, models in ((False, 100), (True, 50)):
-        table = averages((10, 3, 5000, opposite_signs, METHODS), models, 2024, workers)
-        print(f"\n{models} models, n = 10, K = 3, 5,000 rows each, {opposite_signs = }")
+    # "mirrored" is the hardest case for correlation: one DAG twice, with every sign reversed.
+    for n, components, signs, models in SETTINGS:
+        table = averages((n, components, 5000, signs, METHODS), models, 2024, workers)
+        print(f"\n{models} models, n = {n}, K = {components}, 5,000 rows each, {signs} signs")
         print_table(
             ["method", *table["published"]], ([m, *row.values()] for m, row in table.items())
         )
@@ -72,7 +76,7 @@ def plots(workers):
     for components, colour, marker in zip((2, 3, 4), SERIES, "o^s", strict=False):
         style = {"color": colour, "marker": marker}
         tables = [
-            averages((n, components, 5000, False, methods), 20, 100 * components + n, workers)
+            averages((n, components, 5000, "shared", methods), 20, 100 * components + n, workers)
             for n in sizes
         ]
         for axes, key in (

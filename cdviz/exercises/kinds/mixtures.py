@@ -118,20 +118,28 @@ def emergent_pairs(rng: Random, difficulty: int) -> ChooseMany | None:
     )
 
 
+def _smallest_cut(mixture: Mixture, source: Node, target: Node) -> set[Node]:
+    oracle = mixture.oracle()
+    others = [v for v in mixture.descendants(source) if v != target]
+    sets = ({source, *some} for k in range(1, len(others) + 1) for some in combinations(others, k))
+    return next(do for do in sets if target not in oracle.intervene(do)[source])
+
+
 @kind("cut-the-detours", lesson=12, title="Cut the detours")
 def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
     mixture = _random_mixture(rng, difficulty)
-    source, target = rng.sample(mixture.nodes, 2)
-    if source in mixture.parents(target) or source not in mixture.ancestors(target):
+    names = mixture.names
+    cuts = {
+        (a, b): _smallest_cut(mixture, a, b)
+        for b in mixture.nodes
+        for a in mixture.ancestors(b)
+        if a not in mixture.parents(b)
+    }
+    pairs = [pair for pair, cut in cuts.items() if (len(cut) > 2) == (difficulty > 1)]
+    if not pairs:
         return None
-    names, oracle = mixture.names, mixture.oracle()
-    others = [v for v in mixture.nodes if v not in (source, target)]
-    sets = (
-        {source, *some} for size in range(len(others) + 1) for some in combinations(others, size)
-    )
-    best = next(do for do in sets if target not in oracle.intervene(do)[source])
-    if (len(best) > 2) != (difficulty > 1):
-        return None
+    source, target = rng.choice(pairs)
+    best = cuts[source, target]
 
     def judge(do: Collection[Node]) -> Remark | str | None:
         if target in do:
