@@ -109,8 +109,8 @@ def counting() -> Rows:
         graph = cd.essential_graph(truth(*case))
         arcs = [(graph.index[a], graph.index[b]) for a, b in graph.to_networkx().edges]
         assert int(cliquepicking.mec_size(arcs)) == cd.count_dags(graph)
-        theirs = cpu_ms(partial(cliquepicking.mec_size, arcs))
-        yield compared(*case, cpu_ms(partial(cd.count_dags, graph)), theirs)
+        theirs = cpu_ms(partial(cliquepicking.mec_size, arcs), seconds=1)
+        yield compared(*case, cpu_ms(partial(cd.count_dags, graph), seconds=1), theirs)
 
 
 def others() -> Rows:

@@ -1,10 +1,11 @@
 """Counting the DAGs that a graph stands for, exactly."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import compress
 from math import prod
 
 from cdviz.graphs.chordal import (
+    CliqueTree,
     Links,
     clique_tree_ids,
     component_ids,
@@ -47,17 +48,22 @@ def count_orientations(links: Links, ids: Iterable[int]) -> int:
     return CliquePicking(clique_tree_ids(links, ids)).count
 
 
-def picking_for(graph: PDAG) -> tuple[PDAG, CliquePicking]:
-    """The closure of ``graph``, and the solved choices for its undirected edges."""
-    ids = linked_ids(graph.undirected_ids)
-    if _shares_parents(graph) and (tree := find_clique_tree(graph.undirected_ids, ids)):
-        return graph, CliquePicking(tree)
+def open_parts(graph: PDAG) -> tuple[PDAG, Mapping[int, frozenset[int]], CliqueTree[int]]:
+    """The closure of ``graph``, all edges inside its chain components, and their clique tree."""
+    links = {v: graph.undirected_ids[v] for v in linked_ids(graph.undirected_ids)}
+    if _shares_parents(graph) and (tree := find_clique_tree(links, links)):
+        return graph, links, tree
     graph = meek_closure(graph)
     parts = component_ids(graph.undirected_ids)
     links = {v: graph.adjacent_ids[v] & part for part in parts for v in part}
-    has_arrows = any(ends != graph.undirected_ids[v] for v, ends in links.items())
-    orders = CliqueOrders(graph) if has_arrows else None
-    return graph, CliquePicking(clique_tree_ids(links, links), orders)
+    return graph, links, clique_tree_ids(links, links)
+
+
+def picking_for(graph: PDAG) -> tuple[PDAG, CliquePicking]:
+    """The closure of ``graph``, and the solved choices for its undirected edges."""
+    graph, links, tree = open_parts(graph)
+    has_arrows = any(len(ends) > len(graph.undirected_ids[v]) for v, ends in links.items())
+    return graph, CliquePicking(tree, CliqueOrders(graph) if has_arrows else None)
 
 
 def _shares_parents(graph: PDAG) -> bool:

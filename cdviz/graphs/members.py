@@ -1,22 +1,21 @@
 """Listing and sampling the DAGs that a graph stands for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from random import Random
 
 from cdviz.errors import CdvizError, GraphError
-from cdviz.graphs.counting import picking_for
+from cdviz.graphs.counting import open_parts, picking_for
 from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, NO_IDS, PDAG, as_pdag
 from cdviz.graphs.meek import meek_closure, orient
 from cdviz.graphs.names import Node
-from cdviz.graphs.rules import Orientation
 
 
 def list_dags(graph: PDAG) -> Iterator[DAG]:
     """Each DAG that `count_dags` counts, once, lazily and in a fixed order.
 
-    It orients an edge each way and closes under the rules of Meek (1995). No branch is empty, so
-    the wait for the next DAG is at most one closure, however large the class.
+    It branches inside a maximum cardinality search (Wienöbst, Luttermann, Bannach and Liśkiewicz
+    2023). No branch is empty, so the wait for the next DAG is near linear, however large the class.
 
     >>> for dag in list_dags(PDAG(undirected=[("a", "b"), ("b", "c")])):
     ...     print(dag)
@@ -24,7 +23,8 @@ def list_dags(graph: PDAG) -> Iterator[DAG]:
     DAG([('b', 'a'), ('b', 'c')])
     DAG([('b', 'a'), ('c', 'b')])
     """
-    return _members(meek_closure(graph))
+    graph, links, _ = open_parts(as_pdag(graph))
+    return _Search(graph, links).members()
 
 
 def sample_dags(graph: PDAG, n: int = 1, *, seed: int | None = 0) -> list[DAG]:
@@ -78,31 +78,74 @@ def seeded(seed: int | None) -> Random:
     return Random(None if seed is None else int(seed))
 
 
-def _members(graph: PDAG) -> Iterator[DAG]:
-    work, no_edges = Orientation(graph), [NO_IDS] * len(graph.nodes)
-    edges = [(a, b) for a, ends in enumerate(graph.undirected_ids) for b in sorted(ends) if a < b]
-    parents = list(graph.parent_ids)
-    trail: list[tuple[int, int]] = []
-    untried: list[tuple[int, int]] = []  # an edge's position, and the trail's length before it
+class _Search:
+    """A maximum cardinality search that can be taken back. Edges point away from visited nodes."""
 
-    def choose(a: int, b: int) -> None:
-        work.orient(a, b)
-        trail.append((a, b))
-        trail.extend(work.close([(a, b)]))
+    def __init__(self, graph: PDAG, links: Mapping[int, frozenset[int]]) -> None:
+        self._graph, self._links = graph, links
+        self._parents = list(graph.parent_ids)
+        self._unseen = set(links)
+        self._weight = dict.fromkeys(links, 0)
+        # Dicts serve as ordered sets, so that the order depends on the graph alone.
+        self._buckets: list[dict[int, None]] = [{} for _ in range(len(links) + 1)]
+        self._buckets[0] = dict.fromkeys(sorted(links, reverse=True))
 
-    start, kept = 0, 0
-    while True:
-        for position in range(start, len(edges)):
-            a, b = edges[position]
-            if b in work.undirected[a]:
-                untried.append((position, len(trail)))
-                choose(a, b)
-        for v in {v for arc in trail[kept:] for v in arc}:
-            parents[v] = frozenset(work.parents[v])
-        yield DAG.oriented_like(graph, parents.copy(), no_edges)
-        if not untried:
-            return
-        start, kept = untried.pop()
-        while len(trail) > kept:
-            work.unorient(*trail.pop())
-        choose(*reversed(edges[start]))
+    def members(self) -> Iterator[DAG]:
+        no_edges = [NO_IDS] * len(self._parents)
+        # Each visit, with the other nodes yet to be tried in its place (None: not looked for yet).
+        trail: list[tuple[int, list[int] | None]] = []
+        while True:
+            while self._unseen:
+                v = self._first_choice(self._weight[trail[-1][0]] + 1 if trail else 0)
+                self._visit(v)
+                trail.append((v, None))
+            yield DAG.oriented_like(self._graph, self._parents.copy(), no_edges)
+            others: list[int] | None = None
+            while not others:
+                if not trail:
+                    return
+                v, others = trail.pop()
+                self._take_back(v)
+                others = self._rivals(v) if others is None else others
+            v = others.pop()
+            self._visit(v)
+            trail.append((v, others))
+
+    def _first_choice(self, top: int) -> int:
+        while not self._buckets[top]:
+            top -= 1
+        v, _ = self._buckets[top].popitem()
+        self._buckets[top][v] = None
+        # Known arrows come first. Their tails weigh as much as v, and the highest has none itself.
+        known = self._graph.parent_ids
+        return min(self._waits_for(v), key=lambda u: (len(known[u]), u), default=v)
+
+    def _rivals(self, v: int) -> list[int]:
+        """The nodes that could be visited instead of ``v``, and would give other DAGs."""
+        bucket, piece, found = self._buckets[self._weight[v]], [v], {v}
+        for u in piece:
+            fresh = [w for w in self._links[u] - found if w in bucket]
+            piece += fresh
+            found.update(fresh)
+        return sorted((u for u in piece[1:] if not self._waits_for(u)), reverse=True)
+
+    def _waits_for(self, v: int) -> frozenset[int]:
+        return self._graph.parent_ids[v] & self._links[v] & self._unseen
+
+    def _visit(self, v: int) -> None:
+        self._unseen.remove(v)
+        del self._buckets[self._weight[v]][v]
+        self._parents[v] = self._graph.parent_ids[v] | (self._links[v] - self._unseen)
+        self._reweigh(v, 1)
+
+    def _take_back(self, v: int) -> None:
+        self._reweigh(v, -1)
+        self._unseen.add(v)
+        self._buckets[self._weight[v]][v] = None
+
+    def _reweigh(self, v: int, change: int) -> None:
+        buckets, weight = self._buckets, self._weight
+        for u in sorted(self._links[v] & self._unseen, reverse=True):
+            del buckets[weight[u]][u]
+            weight[u] += change
+            buckets[weight[u]][u] = None

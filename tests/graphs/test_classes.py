@@ -144,3 +144,15 @@ def test_one_known_arrow_never_meets_the_limit(monkeypatch):
     assert sum(cd.count_dags(cd.orient(graph, [arc])) for arc in ((a, b), (b, a))) == cd.count_dags(
         graph
     )
+
+
+def test_the_list_is_as_long_as_the_count_on_larger_graphs():
+    rng = random.Random(4)
+    for seed in range(80):
+        dag = (
+            cd.families.chordal(9, seed=seed) if seed % 2 else cd.families.sparse(9, 11, seed=seed)
+        )
+        graph = with_some_arrows(dag, seed % 3 / 10, rng)
+        dags = arcs_of(cd.list_dags(graph))
+        assert len(dags) == len(set(dags)) == cd.count_dags(graph)
+        assert brute.v_structures(rng.choice(dags)) == brute.v_structures(dag.directed)
