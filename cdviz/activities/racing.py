@@ -10,7 +10,7 @@ from typing import SupportsIndex
 
 from cdviz.activities.base import Activity
 from cdviz.activities.undecided import board_for
-from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, Toggle, View
+from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, View
 from cdviz.design import Comparison, compare
 from cdviz.design.comparison import Estimate, named_policies
 from cdviz.design.policies import OwnPolicy, policy_name
@@ -121,7 +121,7 @@ class Racing(Activity[Race]):
         main: list[Panel] = []
         side: list[Panel] = []
         if ranked:
-            main = [Picture(self._plot(results)), _table(results, ranked)]
+            main = [Picture(self._plot(results))]
             means = {name: results.mean(name).mean for name in ranked}
             means[_LEAST] = fmean(results.verification_numbers)
             errors = {name: results.mean(name).error for name in ranked}
@@ -129,15 +129,24 @@ class Racing(Activity[Race]):
         elif not self.frame:
             example = self._dags(self.state.family, self.state.uniform, 0)[-1]
             main = [Picture(board_for(known := essential_graph(example)).scene(known), width=480)]
+        prompt = "Play runs more heats, and Skip runs them all."
+        if not self.frame:
+            prompt = "Predict the winner, then press Play."
+        elif self.at_last_frame:
+            prompt = "Change the graphs or the policies, and the race runs again."
+        toggles = [
+            Toggle(name, partial(self.enter, name), value=name in self.state.policies)
+            for name in self._policies
+        ]
         return View(
-            "Change the graphs or the policies, and the race runs again."
-            if self.at_last_frame
-            else "Predict the winner, then press Play.",
-            stats={"Hidden DAGs": len(results.verification_numbers)},
+            prompt,
+            stats={"hidden DAGs": len(results.verification_numbers)},
             message=Message(_verdict(results, ranked)),
             main=main,
             side=side,
-            controls=self._controls(),
+            below=[_table(results, ranked)] if ranked else [],
+            controls=[self._menus()],
+            side_controls=[toggles],
         )
 
     def _plot(self, results: Comparison) -> str:
@@ -148,35 +157,17 @@ class Racing(Activity[Race]):
         x_label = "nodes" if by_size else "verification number ν"
         return line_plot(series, x_label, "mean interventions", size=(520, 250))
 
-    def _controls(self) -> list[list[Control]]:
-        race, is_family = self.state, bool(self.state.family)
+    def _menus(self) -> list[Control]:
+        race = self.state
         graphs = [("your graph", "")] * (self._own is not None) + [(f, f) for f in FAMILIES]
-        axes = [("verification number", False), ("nodes", True)]
-        truths = [("uniform", True), ("as generated", False)]
-        return [
-            [
-                Choice("Graphs", self.use_family, options=graphs, value=race.family),
-                Choice(
-                    "Truth",
-                    self.draw_uniformly,
-                    options=truths,
-                    value=race.uniform,
-                    enabled=is_family,
-                    tooltip="Whether the hidden DAG is redrawn evenly from its class",
-                ),
-                Choice(
-                    "Against",
-                    self.plot_by_size,
-                    options=axes,
-                    value=race.by_size and is_family,
-                    enabled=is_family,
-                ),
-            ],
-            [
-                Toggle(name, partial(self.enter, name), value=name in race.policies)
-                for name in self._policies
-            ],
-        ]
+        menus: list[Control] = [Choice("Graphs", self.use_family, graphs, race.family)]
+        if race.family:
+            truths = [("uniform", True), ("as generated", False)]
+            menus += [
+                Choice("Truth", self.draw_uniformly, truths, race.uniform),
+                Choice("Plot by", self.plot_by_size, [("ν", False), ("size", True)], race.by_size),
+            ]
+        return menus
 
     def _shown_dags(self) -> list[DAG]:
         family, uniform = self.state.family, self.state.uniform

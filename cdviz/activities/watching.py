@@ -20,6 +20,7 @@ from cdviz.graphs.names import Node
 
 _GROUP_STYLES = ("group2", "group3", "group4", "group5")  # unlike the chosen and the intervened
 _ROWS_SHOWN = 6
+_MOST_DIGITS = 5
 _SIZES_SHOWN = 5
 
 
@@ -117,6 +118,9 @@ class Watching(Activity[Showing]):
         if state.shown % 2:
             batch = state.rounds[state.shown // 2][0]
             prompt, message = "Press Next to see the answer.", Message(batch.reason)
+            if rules.max_size != 1:
+                sets = state.rounds[state.shown // 2][1].named
+                message = Message(f"{batch.reason}\nSo it intervenes on {sets}.")
             legend |= _mark_choice(batch, nodes, badges)
         else:
             prompt = "Click a node that you expect the policy to take, or press Next."
@@ -130,17 +134,17 @@ class Watching(Activity[Showing]):
             prompt = "The search is over. Try another policy on the same DAG."
             message = Message(f"{message.text}\n{self._outcome()}" if done else self._outcome())
             side.append(Note("", benchmark(state.truth, rules).reason))
-        stats: dict[str, object] = {"Rounds": len(state.answered)}
-        stats["Interventions"] = len(self.interventions)
+        stats: dict[str, object] = {"rounds": len(state.answered)}
+        stats["interventions"] = len(self.interventions)
         if rules.costs is not None:
-            stats["Cost"] = figure(sum(map(rules.cost, self.interventions)))
+            stats["spent"] = figure(sum(map(rules.cost, self.interventions)))
             badges |= {v: figure(rules.cost([v])) for v in graph.nodes}
             legend = {key: text for key, text in legend.items() if not key.startswith("badge:")}
             legend["badge:1"] = "cost"
-        stats["Open edges"] = len(rules.open_edges(graph))
+        stats["edges left"] = len(rules.open_edges(graph))
         if rules.targets is not None and (open_edges := rules.open_edges(graph)):
-            edges |= dict.fromkeys(open_edges, "witness")
-            legend["edge:witness:tail:tail"] = "target edge"
+            edges |= dict.fromkeys(open_edges, "focus")
+            legend["edge:focus:tail:tail"] = "to be oriented"
         return View(
             prompt,
             self._board.scene(graph, nodes=nodes, edges=edges, badges=badges),
@@ -166,8 +170,8 @@ class Watching(Activity[Showing]):
         for number, (_, turn) in enumerate(self.state.answered, 1):
             rows.append((str(number), turn.named, _sizes(turn.after)))
         rows = rows[-_ROWS_SHOWN:]
-        header = ("round", "intervened on", "component sizes")
-        return Table("How the problem shrinks", header, rows, marked=[len(rows) - 1])
+        header = ("round", "nodes", "sizes left")
+        return Table("How the components shrink", header, rows, marked=[len(rows) - 1])
 
     def _outcome(self) -> str:
         rules, graph = self._rules, self.graph
@@ -200,17 +204,22 @@ def _mark_choice(
     batch: Round, nodes: dict[Node, str], badges: dict[Node, object]
 ) -> dict[str, str]:
     """Style the chosen nodes and number the pieces, and give the legend for that."""
-    legend = {"node:focus": "chosen now"}
-    is_colouring = not batch.separators
-    digits = max(1, (len(batch.pieces) - 1).bit_length())
+    legend = {}
     for number, piece in enumerate(batch.pieces):
         nodes |= dict.fromkeys(piece, _GROUP_STYLES[number % len(_GROUP_STYLES)])
-        badges |= dict.fromkeys(piece, f"{number:0{digits}b}" if is_colouring else number + 1)
-        legend["badge:1"] = "colour, in binary" if is_colouring else "piece"
+        badges |= dict.fromkeys(piece, number + 1)
+        legend["badge:1"] = "piece" if batch.separators else "colour"
+    family = batch.interventions
+    if has_digits := 1 < len(family) <= _MOST_DIGITS and max(map(len, family)) > 1:
+        marked = batch.nodes.union(badges)
+        badges |= {v: "".join(str(int(v in chosen)) for chosen in family) for v in marked}
+        legend["badge:1"] = "a digit for each intervention: 1 is in, 0 is out"
     if waiting := frozenset().union(*batch.separators) - batch.nodes:
         nodes |= dict.fromkeys(waiting, "witness")
         legend["node:witness"] = "rest of the clique"
-    nodes |= dict.fromkeys(batch.nodes, "focus")
+    if batch.separators or not batch.pieces or not has_digits:  # else the colours say more
+        nodes |= dict.fromkeys(batch.nodes, "focus")
+        legend["node:focus"] = "chosen now"
     return legend
 
 

@@ -1,5 +1,6 @@
 """An opponent that fixes no DAG, and gives the worst answer that fits what it has said."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from math import inf
@@ -17,7 +18,7 @@ from cdviz.design.outcomes import OutOfWorkError, bits
 from cdviz.design.rules import NO_RULES, Rules, as_essential
 from cdviz.design.situation import Ids, Situation
 from cdviz.graphs.chordal import clique_tree_ids, component_ids, mcs_order
-from cdviz.graphs.essential import essential_graph
+from cdviz.graphs.essential import essential_graph, intervention_ids
 from cdviz.graphs.graph import DAG, NO_IDS, PDAG
 from cdviz.graphs.members import list_dags
 from cdviz.graphs.names import Edge, Node
@@ -25,6 +26,9 @@ from cdviz.graphs.names import Edge, Node
 _EDGES_TRIED = 12_000
 """The DAGs tried for one answer, times their nodes and edges."""
 _FEWEST_TRIED = 3
+
+Patterns = Sequence[tuple[int, ...]]
+"""For each node, the numbers of the interventions that hold it."""
 
 
 class Adversary:
@@ -50,27 +54,37 @@ class Adversary:
 
     def intervene(self, nodes: Iterable[Node]) -> tuple[Edge, ...]:
         """Intervene on a set of nodes, update ``graph``, and return the arrows newly cut."""
-        known = self.graph
-        ids, links = known.ids_of(nodes, "An intervention is"), known.undirected_ids
+        return self.intervene_all([nodes])
+
+    def intervene_all(self, interventions: Iterable[Iterable[Node]]) -> tuple[Edge, ...]:
+        """Answer a whole round, with the answers that are worst together."""
+        known, links = self.graph, self.graph.undirected_ids
+        asked = list(intervention_ids(known, interventions))
+        patterns: list[tuple[int, ...]] = [()] * len(links)
+        for number, ids in enumerate(asked):
+            for v in ids:
+                patterns[v] += (number,)
         situation = Situation(known, self._rules)
-        parts = [part for part in component_ids(links) if part & ids and part - ids]
+        parts = [part for part in component_ids(links) if len({patterns[v] for v in part}) > 1]
         parents, undirected, exact = list(known.parent_ids), list(links), True
         for part in parts:
-            after, solved = _worst_answer(situation, part, part & ids, 1 / len(parts))
+            own = [patterns[v] for v in sorted(part)]
+            after, solved = _worst_answer(situation, part, own, 1 / len(parts))
             exact &= solved
             names = sorted(part)
             for i, v in enumerate(names):
                 parents[v] |= {names[u] for u in after.parent_ids[i]}
                 undirected[v] = frozenset(names[u] for u in sorted(after.undirected_ids[i]))
         self.graph = PDAG.oriented_like(known, parents, undirected)
-        self.interventions += (frozenset(known.nodes_at(ids)),)
+        self.interventions += tuple(frozenset(known.nodes_at(ids)) for ids in asked)
         self.reason = "No undirected edge was cut, so there was nothing to choose."
         if parts:
             self.reason = (
                 "Of all the answers that some DAG could still give, nature chose one that "
                 f"{'leaves' if exact else 'seems to leave'} you the most to do."
             )
-        cut = ((u, v) if u in parents[v] else (v, u) for v in ids for u in links[v] - ids)
+        arcs = ((u, v) for part in parts for v in part for u in links[v] & parents[v])
+        cut = ((u, v) for u, v in arcs if patterns[u] != patterns[v])
         return tuple((known.nodes[u], known.nodes[v]) for u, v in sorted(cut))
 
     def __repr__(self) -> str:
@@ -78,24 +92,33 @@ class Adversary:
         return f"<Adversary: {len(self.interventions)} interventions, {left} edges undirected>"
 
 
-def _worst_answer(situation: Situation, part: Ids, ids: Ids, share: float) -> tuple[PDAG, bool]:
+def _worst_answer(
+    situation: Situation, part: Ids, patterns: Patterns, share: float
+) -> tuple[PDAG, bool]:
     """The component alone after the worst answer, and whether that is known to be the worst."""
     graph = situation.graph.subgraph(set(situation.graph.nodes_at(part)))
-    names = set(situation.graph.nodes_at(ids))
-    chosen = graph.ids_of(names)
+    asked: dict[int, set[Node]] = {}
+    for node, numbers in zip(graph.nodes, patterns, strict=True):
+        for number in numbers:
+            asked.setdefault(number, set()).add(node)
+    chosen = [v for v, numbers in enumerate(patterns) if numbers]
+    by_clique = any(len(nodes) > 1 for nodes in asked.values())
     most = max(_FEWEST_TRIED, int(share * _EDGES_TRIED) // (len(part) + len(graph.undirected)))
+
+    def hardest(dags: Iterable[DAG], solver: Solver | None = None) -> PDAG:
+        answers = dict.fromkeys(essential_graph(dag, asked.values()) for dag in dags)
+        return max(answers, key=lambda after: _hardness(after, by_clique, solver))
+
     if len(part) <= MOST_NODES_SOLVED:
         work = inf if len(part) <= ALWAYS_EXACT else share * WORK
         solver = Solver(*shape_of(situation, part), work)
         with suppress(OutOfWorkError):
             if len(chosen) == 1:
-                return essential_graph(_worst_dag(solver, graph, min(chosen)), [names]), True
+                return essential_graph(_worst_dag(solver, graph, chosen[0]), asked.values()), True
             complete = solver.count(solver.whole) <= most
-            dags = list_dags(graph) if complete else _promising_dags(graph, chosen, most)
-            answers = list(dict.fromkeys(essential_graph(dag, [names]) for dag in dags))
-            return max(answers, key=lambda after: _hardness(after, solver)), complete
-    answers = [essential_graph(dag, [names]) for dag in _promising_dags(graph, chosen, most)]
-    return max(answers, key=_hardness), False
+            dags = list_dags(graph) if complete else _promising_dags(graph, patterns, most)
+            return hardest(dags, solver), complete
+    return hardest(_promising_dags(graph, patterns, most)), False
 
 
 def _worst_dag(solver: Solver, graph: PDAG, v: int) -> DAG:
@@ -105,19 +128,19 @@ def _worst_dag(solver: Solver, graph: PDAG, v: int) -> DAG:
     return _dag_starting(graph, [*bits(worst.parents), v])
 
 
-def _promising_dags(graph: PDAG, chosen: Ids, most: int) -> Iterator[DAG]:
-    """DAGs with the chosen nodes late, so that a large clique or piece stays upstream of them."""
-    links, everything = graph.undirected_ids, frozenset(range(len(graph.nodes)))
-    pieces = component_ids(links, everything - chosen, singles=True)
+def _promising_dags(graph: PDAG, patterns: Patterns, most: int) -> Iterator[DAG]:
+    """DAGs that start with a large clique or piece in which no edge is cut."""
+    links, everything = graph.undirected_ids, range(len(graph.nodes))
+    pieces = component_ids(links, (v for v in everything if not patterns[v]))
     room = {v: len(piece) for piece in pieces for v in piece}
     cliques = clique_tree_ids(links, everything).cliques
     by_room = sorted(
-        (i for i, clique in enumerate(cliques) if clique & chosen),
-        key=lambda i: (-max(room.get(v, 0) for v in cliques[i]), -len(cliques[i])),
+        (clique for clique in cliques if any(patterns[v] for v in clique)),
+        key=lambda clique: (-max(room.get(v, 0) for v in clique), -len(clique)),
     )
-    widest = max(range(len(cliques)), key=lambda i: len(cliques[i]))
-    for root in list(dict.fromkeys([widest, *by_room]))[:most]:
-        yield _dag_starting(graph, sorted(cliques[root], key=lambda v: (v in chosen, v)))
+    widest = max(cliques, key=lambda clique: max(Counter(patterns[v] for v in clique).values()))
+    for clique in list(dict.fromkeys([widest, *by_room]))[:most]:
+        yield _dag_starting(graph, sorted(clique, key=lambda v: (patterns[v], v)))
 
 
 def _dag_starting(graph: PDAG, clique: Sequence[int]) -> DAG:
@@ -128,7 +151,7 @@ def _dag_starting(graph: PDAG, clique: Sequence[int]) -> DAG:
     return DAG.oriented_like(graph, parents, [NO_IDS] * len(parents))
 
 
-def _hardness(after: PDAG, solver: Solver | None = None) -> tuple[float, ...]:
+def _hardness(after: PDAG, by_clique: bool, solver: Solver | None) -> tuple[float, ...]:
     links = after.undirected_ids
     parts = component_ids(links)
     widest = max(map(len, clique_tree_ids(links, set().union(*parts)).cliques), default=1)
@@ -136,4 +159,4 @@ def _hardness(after: PDAG, solver: Solver | None = None) -> tuple[float, ...]:
         solver.value(sum(1 << v for v in part)) if solver else rough_value(links, part)
         for part in parts
     )
-    return (widest - 1).bit_length(), left.worst, round(left.mean, 9)
+    return by_clique * (widest - 1).bit_length(), left.worst, round(left.mean, 9)

@@ -62,11 +62,11 @@ def finishing_round(situation: Situation) -> Round:
         price = figure(sum(situation.prices[v] for v in cover))
         reason = f"{names} {verb} {edges} at a cost of {price}, and no cheaper set of nodes does."
     if len(family) < len(cover):
-        reason += f" {counted(len(family), 'intervention')} on them can cut all those edges."
+        reason += f" They fit into {counted(len(family), 'intervention')}."
     if rules.max_size != 1 and rules.costs is None:
         classes = sorted(colour_classes(links, ids), key=len, reverse=True)
         coded = cutting(links, chunked(binary_code(classes, 0), rules.max_size or len(ids)))
-        if len(coded) < len(family):
+        if len(coded) < len(family) or rules.max_size is None:
             reason = (
                 f"{len(classes)} colours are enough to give the two ends of {edges} different "
                 "colours. Number the colours in binary, and intervene on the nodes with a 1 in "

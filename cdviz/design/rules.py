@@ -1,6 +1,6 @@
 """The rules of a search: what may be done, at what price, and what must be found."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from math import inf
@@ -72,7 +72,7 @@ class Rules:
         """The ids of the targets, or of every node."""
         if self.targets is None:
             return frozenset(range(len(graph.nodes)))
-        if iter(targets := self.targets if isinstance(self.targets, Iterable) else ()) is targets:
+        if isinstance(self.targets, Iterator):
             raise CdvizError("The targets must be a set or a list of nodes, not an iterator.")
         return graph.ids_of(self.targets, "The targets are")
 

@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Protocol
 
+from cdviz.design.adversary import Adversary
+from cdviz.design.oracle import Oracle
 from cdviz.design.plans import plan
 from cdviz.design.policies import OwnPolicy, find_policy, policy_name
 from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
@@ -78,7 +80,6 @@ def search(
     interventions, where ν is the verification number (Choo, Shiragur and Bhattacharyya 2022). The
     other arguments are those of `Rules`, and every policy keeps to them.
 
-    >>> from cdviz.design.oracle import Oracle
     >>> chain = PDAG([(v, v + 1) for v in range(1, 9)])
     >>> run = search(Oracle(chain), "separator")
     >>> run, run.graph == chain
@@ -98,7 +99,12 @@ def play(
     rules: Rules = NO_RULES,
     seed: int | None = 0,
 ) -> Iterator[Round]:
-    """`search` one round at a time: each is yielded when the oracle has answered it."""
+    """`search` one round at a time: each is yielded when the oracle has answered it.
+
+    >>> oracle = Oracle(PDAG([(v, v + 1) for v in range(1, 7)]))
+    >>> [(set(batch.nodes), len(oracle.graph.undirected)) for batch in play(oracle)]
+    [({4}, 2), ({2}, 0)]
+    """
     if not hasattr(oracle, "intervene"):
         raise CdvizError(
             f"A search needs an oracle, not {type(oracle).__name__}: use cd.search(cd.Oracle(dag))."
@@ -108,11 +114,7 @@ def play(
         raise CdvizError(f"The {policy_name(policy)} policy takes no advice. Use 'advice'.")
     situation = Situation(oracle.graph, rules, seed)
     for batch in _rounds(situation, policy):
-        if intervene_all := getattr(oracle, "intervene_all", None):
-            intervene_all(batch.interventions)
-        else:
-            for nodes in batch.interventions:
-                oracle.intervene(nodes)
+        _carry_out(oracle, batch)
         if oracle.graph.undirected_ids == situation.links:
             raise CdvizError(
                 f"Intervening on {situation.graph.listing(batch.nodes) or 'no node'} oriented no "
@@ -120,6 +122,16 @@ def play(
             )
         situation.graph = oracle.graph
         yield batch
+
+
+def _carry_out(oracle: Answerer, batch: Round) -> None:
+    """Ask our own oracles for the whole round at once, unless their ``intervene`` was replaced."""
+    method = getattr(oracle.intervene, "__func__", None)
+    if isinstance(oracle, Oracle | Adversary) and method in (Oracle.intervene, Adversary.intervene):
+        oracle.intervene_all(batch.interventions)
+    else:
+        for nodes in batch.interventions:
+            oracle.intervene(nodes)
 
 
 def suggest(graph: PDAG, rules: Rules = NO_RULES, *, seed: int | None = 0) -> Round | None:

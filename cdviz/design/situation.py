@@ -96,7 +96,7 @@ class Situation:
             reasons.append(f"Likewise in {counted(more, 'more component')}.")
         return Round(
             self._named(family),
-            " ".join(reasons),
+            "\n".join(reasons),
             self._named(ids for step in steps for ids in step.separators),
             self._named(ids for step in steps for ids in step.pieces),
         )

@@ -33,7 +33,7 @@ def test_the_stepper_shows_the_search_that_the_library_runs():
     for batch in run.rounds:
         stepper.next_step()
         assert stepper.message == batch.reason
-        assert {node.name for node in stepper.scene.nodes if node.style == "chosen"} == batch.nodes
+        assert {node.name for node in stepper.scene.nodes if node.style == "focus"} == batch.nodes
         stepper.next_step()
     assert (stepper.finished, stepper.graph) == (True, dag)
     assert stepper.interventions == run.interventions

@@ -140,3 +140,13 @@ def test_the_adversary_ends_at_a_dag_that_explains_every_answer():
         graphs, asked = played(nature, lambda g, s=seed: set(Random(s).choice(g.undirected)[:1]))
         truth = cd.DAG(nature.graph.directed, nodes=dag.nodes)
         assert graphs == [cd.essential_graph(truth, asked[:i]) for i in range(len(graphs))]
+
+
+def test_the_adversary_punishes_every_plan_that_misses_an_edge():
+    for seed, dag in enumerate(mixed_dags(45, largest=80)):
+        rng, nature = Random(seed), Adversary(dag)
+        plan = [set(rng.sample(dag.nodes, 1 + seed % 2)) for _ in range(2 * len(dag.nodes))]
+        edges = nature.graph.undirected
+        cut = {(a, b) for a, b in edges for nodes in plan if (a in nodes) != (b in nodes)}
+        assert {tuple(sorted(arc)) for arc in nature.intervene_all(plan)} == cut
+        assert bool(nature.graph.undirected) == (len(cut) < len(edges))

@@ -317,6 +317,17 @@ def test_bad_options_are_refused_before_any_intervention(options, fault):
     assert not oracle.interventions
 
 
+def test_an_oracle_subclass_hears_every_intervention():
+    heard = []
+
+    class Logged(cd.Oracle):
+        def intervene(self, nodes):
+            heard.append(nodes)
+            return super().intervene(nodes)
+
+    assert list(cd.search(Logged(path(9)), "plan").interventions) == heard
+
+
 def test_a_dag_is_not_an_oracle():
     with pytest.raises(cd.CdvizError, match=r"cd\.Oracle"):
         cd.search(path(3))

@@ -212,6 +212,8 @@ def priced_game(rng: Random, difficulty: int) -> Play | None:
         f"Each badge is the cost of intervening on that node. Orient every edge, and spend at most "
         f"{figure(start.worst)}.",
         hidden=dag,
+        marks=Remark(badges=costs),
+        legend=_COST_LEGEND,
         budget=start.worst,
         costs=costs,
         solution=moves,

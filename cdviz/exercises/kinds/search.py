@@ -33,7 +33,9 @@ def halving_clique(rng: Random, difficulty: int) -> PickNodes | None:
             text = f"{graph.listing(pair)} are not adjacent, so your nodes are not a clique."
             return Remark(text, nodes=dict.fromkeys(pair, "bad"))
         rest = graph.ids_of(set(graph.nodes) - nodes)
-        piece = graph.nodes_at(max(component_ids(graph.undirected_ids, rest), key=len, default=()))
+        piece = max(
+            map(graph.nodes_at, component_ids(graph.undirected_ids, rest)), key=len, default=()
+        )
         if len(piece) <= half:
             return None
         text = f"{graph.listing(piece)} stay connected: {len(piece)} nodes, more than {half}."
@@ -117,7 +119,7 @@ def safest_search(rng: Random, difficulty: int) -> Number | None:
         graph = skeleton(random_moral_dag(rng, 4 + difficulty, rng.uniform(0.1, 0.7)))
     if len(graph.edges) > len(graph.nodes) + 4:
         return None
-    nature, steps = Adversary(graph), []
+    nature, steps = Adversary(graph), list[Remark]()
     while (safest := assess(nature.graph, worst_case=True)).best is not None:
         nature.intervene({safest.best})
         left = counted(len(nature.graph.undirected), "edge")
