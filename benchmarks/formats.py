@@ -50,7 +50,7 @@ def bif_rows(folder):
     for megabytes in (0.1, 1, 10):
         path = folder / f"{megabytes}.bif"
         path.write_text(bif_text(megabytes))
-        ours = cpu_ms(cd.read_graph, path.resolve)
+        ours = cpu_ms(cd.read_graph, path.resolve, seconds=2)
         ratios = [
             cpu_ms(read, path.as_posix) / ours if read and megabytes < 10 else "–"
             for read in peers.values()

@@ -22,6 +22,7 @@ SUFFIXES = {
     ".csv": "csv",
     ".tsv": "csv",
 }
+_USUAL_HEAD_LENGTH = 1_000
 _HEAD_LENGTH = 50_000
 # Prose may come first, and a name may look like anything, so the earliest of these decides.
 _SIGNATURES = {
@@ -61,13 +62,7 @@ def detect_format(text: str, filename: str = "") -> str:
     if "\0" in text:
         message = "this is not plain text. Save the file as UTF-8 text."
         raise FormatError(message, line_at(text, text.index("\0")))
-    found = [
-        (match.start(), rank, name)
-        for rank, (name, pattern) in enumerate(_SIGNATURES.items())
-        if (match := re.search(pattern, head, re.IGNORECASE | re.MULTILINE))
-    ]
-    if found:
-        name = min(found)[2]
+    if name := _first_signature(head[:_USUAL_HEAD_LENGTH]) or _first_signature(head):
         if name == "dot" and (named == "dagitty" or _has_dagitty_edges(head)):
             return "dagitty"
         if named != "csv" or name not in ("modelstring", "dagitty-legacy", "graphml"):
@@ -78,6 +73,15 @@ def detect_format(text: str, filename: str = "") -> str:
     has_arrows = re.search(rf"(?<![,;\t-])(?:{arrows.ARROW_PATTERN}| o-[o-] |\[[a-z])", bare)
     rows = [row for row in bare.split("\n") if re.search(r"[^\s,;][,;\t ]++\S", row)]
     return "csv" if len(rows) > 1 and not has_arrows else "text"
+
+
+def _first_signature(text: str) -> str | None:
+    found = [
+        (match.start(), rank, name)
+        for rank, (name, pattern) in enumerate(_SIGNATURES.items())
+        if (match := re.search(pattern, text, re.IGNORECASE | re.MULTILINE))
+    ]
+    return min(found)[2] if found else None
 
 
 def _has_dagitty_edges(text: str) -> bool:

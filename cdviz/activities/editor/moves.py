@@ -8,9 +8,8 @@ from cdviz.activities.editor.desk import Desk, Pending
 from cdviz.activities.editor.screen import TOOLS, editor_view
 from cdviz.activities.editor.sketch import Sketch
 from cdviz.activities.game.moves import Game
-from cdviz.activities.turns import counted
 from cdviz.activities.view import View
-from cdviz.errors import CdvizError, CycleError, count_text, listing
+from cdviz.errors import CdvizError, CycleError, count_text, counted, listing
 from cdviz.formats.files import decode
 from cdviz.formats.reading import parse_graph
 from cdviz.formats.refusals import AmbiguityError

@@ -65,7 +65,8 @@ _DOWNLOADS = {
 }
 _ROLE_BADGES = {"exposure": "E", "outcome": "O"}
 _ESSENTIAL_HEIGHT = 210
-_LEAST_SCALE = 0.65
+_LEAST_SCALE = 0.7
+_SIDE_WIDTH = 270
 
 
 def editor_view(editor: Editing) -> View:
@@ -78,13 +79,16 @@ def editor_view(editor: Editing) -> View:
         name = graph.label(desk.selected[0])
         prompt = f"Click another node to join {name} to it, or rename {name} below."
     scene = _scene(sketch, desk)
-    essential: list[Panel] = []
+    side: list[Panel] = [*_download(sketch, desk), *[Note("", facts.note)] * bool(facts.note)]
+    below: list[Panel] = []
     if (picture := sketch.essential_scene) and graph.edges and not picture.note:
         _, _, width, height = picture.box
         scale = min(1, max(_LEAST_SCALE, _ESSENTIAL_HEIGHT / height))
         caption = "Essential graph: what observation can tell"
-        essential.append(Picture(picture, caption, round(width * scale)))
-    notes = [Note("", facts.note)] * bool(facts.note)
+        if width * _LEAST_SCALE <= _SIDE_WIDTH:
+            side.append(Picture(picture, caption, round(width * scale)))
+        else:
+            below.append(Picture(picture, caption, round(width * scale)))
     return View(
         prompt,
         scene,
@@ -95,7 +99,8 @@ def editor_view(editor: Editing) -> View:
             "Verification number": "–" if facts.note else facts.verification_number,
         },
         legend=_legend(scene),
-        side=[*_download(sketch, desk), *notes, *essential],
+        side=side,
+        below=below,
         controls=_drawing_controls(editor),
         side_controls=_text_controls(editor),
         node_action=tool.node_action,
