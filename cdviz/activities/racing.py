@@ -10,7 +10,7 @@ from typing import SupportsIndex
 
 from cdviz.activities.base import Activity
 from cdviz.activities.undecided import board_for
-from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, View
+from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, Toggle, View
 from cdviz.design import Comparison, compare
 from cdviz.design.comparison import Estimate, named_policies
 from cdviz.design.policies import OwnPolicy, policy_name
