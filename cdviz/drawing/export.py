@@ -79,8 +79,7 @@ def _pictures_of(subject: Any) -> list[tuple[Scene, str]]:
             raise CdvizError("This widget shows no graph at the moment.")
     else:
         graph = as_drawable(subject)
-        latent = {v: "hidden" for v, roles in graph.roles.items() if "latent" in roles}
-        pictures = [(Board(graph).scene(nodes=latent), "")]
+        pictures = [(Board(graph).scene(nodes=role_styles(graph)), "")]
     for scene, _ in pictures:
         if scene.note:
             raise LimitError(scene.note)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 from cdviz.drawing.layout import Layout, arrange, route, untangle
 from cdviz.drawing.palette import FONT_SIZE
 from cdviz.graphs.graph import PDAG, as_pdag
-from cdviz.graphs.mixed import ARROW, TAIL, MarkedEdge, MixedGraph
+from cdviz.graphs.mixed import ARROW, TAIL, MixedGraph, marked_edges_of
 from cdviz.graphs.names import Edge, Node
 
 AnyGraph: TypeAlias = PDAG | MixedGraph
@@ -143,7 +143,7 @@ class Board:
         index = self.graph.index
         nodes, badges = nodes or {}, badges or {}
         styles, texts = self._by_pair(edges), self._by_pair(edge_labels)
-        marked = [(*edge, "") for edge in _marked(self.graph if graph is None else graph)]
+        marked = [(*edge, "") for edge in marked_edges_of(self.graph if graph is None else graph)]
         bundles: dict[tuple[int, int], list[tuple[str, str, str]]] = defaultdict(list)
         for a, b, at_a, at_b, style in (*marked, *extra):
             if a in index and b in index:
@@ -210,6 +210,11 @@ def as_drawable(graph: object) -> AnyGraph:
     return graph if isinstance(graph, MixedGraph) else as_pdag(graph)
 
 
+def role_styles(graph: AnyGraph) -> dict[Node, str]:
+    """The node styles that a graph's own roles call for."""
+    return {v: "hidden" for v, words in graph.roles.items() if "latent" in words}
+
+
 def too_large_to_draw(graph: AnyGraph) -> str:
     """The reason why ``graph`` is not drawn, or "" if it is."""
     nodes, edges = len(graph.nodes), len(graph.edges)
@@ -254,13 +259,6 @@ def _shortened(label: str) -> str:
     label = "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Cn") else c for c in label)
     half = _LONGEST_LABEL // 2
     return label if len(label) <= _LONGEST_LABEL else f"{label[:half]}…{label[1 - half :]}"
-
-
-def _marked(graph: AnyGraph) -> Sequence[MarkedEdge]:
-    if isinstance(graph, MixedGraph):
-        return graph.marked_edges
-    arrows = [(a, b, TAIL, ARROW) for a, b in graph.directed]
-    return [*arrows, *((a, b, TAIL, TAIL) for a, b in graph.undirected)]
 
 
 @lru_cache(maxsize=64)

@@ -4,9 +4,8 @@ from collections.abc import Iterable
 from html import escape
 
 from cdviz.drawing import palette
-from cdviz.drawing.scene import AnyGraph, Board, Box, Point, Scene
+from cdviz.drawing.scene import AnyGraph, Board, Box, Point, Scene, role_styles
 from cdviz.drawing.shapes import Curve, Polygon, Rectangle, Shape, Text, shapes_of
-from cdviz.graphs.graph import PDAG
 
 _WIDEST_IN_NOTEBOOK = 780
 
@@ -23,8 +22,7 @@ def scene_svg(scene: Scene, scale: float = 1) -> str:
 
 def notebook_picture(graph: AnyGraph) -> str | None:
     """The picture that a graph shows in a notebook, unless it is too large to draw."""
-    styles = {v: "hidden" for v, words in graph.roles.items() if "latent" in words}
-    scene = Board(graph).scene(nodes=styles)
+    scene = Board(graph).scene(nodes=role_styles(graph))
     return None if scene.note else scene_svg(scene, min(1, _WIDEST_IN_NOTEBOOK / scene.box[2]))
 
 

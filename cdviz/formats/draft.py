@@ -9,10 +9,10 @@ from cdviz.errors import CycleError, GraphError, LimitError
 from cdviz.formats.refusals import FormatError, excerpt
 from cdviz.formats.spelling import DIRECTED, ROLE_ALIASES, UNDIRECTED, Marks, point
 from cdviz.graphs.graph import DAG, PDAG
-from cdviz.graphs.mixed import ARROW, TAIL, MarkedEdge, MixedGraph
+from cdviz.graphs.mixed import ARROW, TAIL, MarkedEdge, MixedGraph, marked_edges_of
 from cdviz.graphs.names import Edge, Node
 
-Graph: TypeAlias = PDAG | MixedGraph
+Graph: TypeAlias = PDAG | MixedGraph, marked_edges_of
 
 MOST_EDGES = 1_000_000
 _SERIAL_ID = re.compile(r"(?:n|node|v)?_?\d+", re.IGNORECASE)
@@ -136,8 +136,5 @@ def _is_yes(value: object) -> bool:
 
 
 def marked_edges(graph: Graph) -> Iterable[tuple[Node, Node, Marks]]:
-    """Each edge of a graph of any type, with its marks."""
-    if isinstance(graph, MixedGraph):
-        return [(a, b, (at_a, at_b)) for a, b, at_a, at_b in graph.marked_edges]
-    arrows = [(a, b, DIRECTED) for a, b in graph.directed]
-    return [*arrows, *((a, b, UNDIRECTED) for a, b in graph.undirected)]
+    """Each edge, with its two marks as a pair."""
+    return [(a, b, (at_a, at_b)) for a, b, at_a, at_b in marked_edges_of(graph)]

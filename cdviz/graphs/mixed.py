@@ -170,6 +170,14 @@ class MixedGraph(NamedNodes):
         return f"<MixedGraph: {', '.join(parts) or 'empty'}>"
 
 
+def marked_edges_of(graph: PDAG | MixedGraph) -> Sequence[MarkedEdge]:
+    """Each edge of a graph of any type, with its marks."""
+    if isinstance(graph, MixedGraph):
+        return graph.marked_edges
+    arrows = [(a, b, TAIL, ARROW) for a, b in graph.directed]
+    return [*arrows, *((a, b, TAIL, TAIL) for a, b in graph.undirected)]
+
+
 def _checked(edge: Sequence[Node]) -> MarkedEdge:
     match edge:
         case (a, b, at_a, at_b) if at_a in MARKS and at_b in MARKS:

@@ -176,8 +176,7 @@ class Game(Activity[Position]):
         position = self.state
         if self._against_adversary:
             adversary = Adversary(position.graph, position.rules_left)
-            for nodes in interventions:
-                adversary.intervene(nodes)
+            adversary.intervene_all(interventions)
             after = adversary.graph
         else:
             after = essential_graph(self._hidden, (*position.interventions, *interventions))

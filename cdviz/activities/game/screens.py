@@ -11,10 +11,14 @@ from cdviz.activities.undecided import left_out
 from cdviz.activities.view import Gallery, Message, Note, Panel, Picture, View
 from cdviz.drawing.scene import Board
 from cdviz.errors import count_text, counted, listing
+from cdviz.graphs.graph import as_dag
 from cdviz.graphs.members import list_dags
 from cdviz.graphs.names import Node
 
 MOST_THUMBNAILS = 6
+_THUMBNAIL_SCALE = 0.6
+_HALF_COLUMN = 114
+_ROOM_BESIDE = 280
 
 
 def turn_screen(position: Position, frame: int) -> View:
@@ -41,6 +45,7 @@ def choosing_screen(position: Position, hint: Hint | None, against_adversary: bo
         wanted = dict.fromkeys(rules.open_edges(graph), "focus")
         marks.legend["edge:focus:tail:tail"] = "to be oriented"
     marks.add(hint.nodes if hint else frozenset(), "good", "hint", badge="★")
+    beside, below = _thumbnails(position)
     message = None
     if not (position.picked or position.queued):
         message = Message(
@@ -52,7 +57,8 @@ def choosing_screen(position: Position, hint: Hint | None, against_adversary: bo
         stats=stats(position, len(graph.undirected)),
         legend=GRAPH_LEGEND | marks.legend,
         message=message,
-        side=hint.panels if hint and hint.panels else _side(position),
+        side=hint.panels if hint and hint.panels else [*_side(position), *beside],
+        below=below,
         node_action=node_action(position),
     )
 
@@ -141,24 +147,36 @@ def _progress(position: Position) -> str:
     return f"{position.turns[-1].summary()} That leaves {left} to orient."
 
 
-@lru_cache(maxsize=8)
-def _side(position: Position) -> tuple[Panel, ...]:
+def _side(position: Position) -> list[Panel]:
     graph, advice = position.graph, position.rules.advice
     panels: list[Panel] = []
     if position.queued:
         planned = listing(spell_set(graph, nodes) for nodes in position.queued)
         panels.append(Note("Planned for this round", planned))
     if advice is not None:
+        advice = as_dag(advice)
         refuted = {arc: "bad" for arc in advice.directed if graph.has_arc(*reversed(arc))}
         verdict = f"{counted(len(refuted), 'arrow')} refuted (dashed)" if refuted else "not refuted"
         scene = position.board.scene(advice, edges=refuted)
         panels.append(Picture(scene, f"The expert's DAG: {verdict} so far"))
-    elif position.dags_possible <= MOST_THUMBNAILS:
-        part = graph.subgraph({end for edge in graph.undirected for end in edge})
-        board, members = Board(part), list(list_dags(graph))
-        open_edges = dict.fromkeys(part.undirected, "new")
-        scenes = [board.scene(dag, edges=open_edges) for dag in members]
-        width = 120 if scenes[0].box[2] < 270 else round(0.6 * scenes[0].box[2])
-        title = f"The {len(members)} DAGs still possible differ only here"
-        panels.append(Gallery(title, [Picture(scene, width=width) for scene in scenes]))
-    return tuple(panels)
+    return panels
+
+
+@lru_cache(maxsize=8)
+def _thumbnails(position: Position) -> tuple[list[Panel], list[Panel]]:
+    """The DAGs still possible, once they are few: beside the graph if they fit, or else below."""
+    graph = position.graph
+    if position.dags_possible > MOST_THUMBNAILS:
+        return [], []
+    part = graph.subgraph({end for edge in graph.undirected for end in edge})
+    board, open_edges = Board(part), dict.fromkeys(part.undirected, "new")
+    scenes = [board.scene(dag, edges=open_edges) for dag in list_dags(graph)]
+    _, _, width, height = scenes[0].box
+    scale = max(_THUMBNAIL_SCALE, min(0.8, _HALF_COLUMN / width))
+    rows = len(scenes) if scale * width > _HALF_COLUMN + 1 else (len(scenes) + 1) // 2
+    gallery = Gallery(
+        f"The {len(scenes)} DAGs still possible differ only here",
+        [Picture(scene, width=round(scale * width)) for scene in scenes],
+    )
+    fits = position.rules.advice is None and rows * scale * height <= _ROOM_BESIDE
+    return ([gallery], []) if fits else ([], [gallery])
