@@ -153,8 +153,13 @@ class Racing(Activity[Race]):
         least = results.verification_numbers
         by_size = self.state.by_size and bool(self.state.family)
         xs = [len(dag.nodes) for dag in self._shown_dags()] if by_size else least
-        series = {name: _means_by(xs, ys) for name, ys in {**results.costs, _LEAST: least}.items()}
+        costs = {**results.costs, _LEAST: least}
+        series = {name: _means_by(xs, ys) for name, ys in costs.items()}
         x_label = "nodes" if by_size else "verification number ν"
+        if len(set(xs)) == 1:  # that would be one column of points, so show the means settling
+            ends = [len(xs) * heat // self.frame for heat in range(1, self.frame + 1)]
+            series = {name: (ends, [fmean(ys[:end]) for end in ends]) for name, ys in costs.items()}
+            x_label = "hidden DAGs so far"
         return line_plot(series, x_label, "mean interventions", size=(520, 250))
 
     def _menus(self) -> list[Control]:

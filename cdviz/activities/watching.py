@@ -18,7 +18,8 @@ from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
 from cdviz.graphs.members import sample_dags, seeded
 from cdviz.graphs.names import Node
 
-_GROUP_STYLES = ("group2", "group3", "group4", "group5")  # unlike the chosen and the intervened
+_PIECE_STYLES = ("group2", "group3", "group4")  # unlike the chosen and the intervened
+_COLOUR_STYLES = (*_PIECE_STYLES, "group0", "group1", "group5")
 _ROWS_SHOWN = 6
 _MOST_DIGITS = 5
 _SIZES_SHOWN = 5
@@ -134,8 +135,8 @@ class Watching(Activity[Showing]):
             prompt = "The search is over. Try another policy on the same DAG."
             message = Message(f"{message.text}\n{self._outcome()}" if done else self._outcome())
             side.append(Note("", benchmark(state.truth, rules).reason))
-        stats: dict[str, object] = {"rounds": len(state.answered)}
-        stats["interventions"] = len(self.interventions)
+        counts = {"round": len(state.answered), "intervention": len(self.interventions)}
+        stats: dict[str, object] = {noun + "s" * (n != 1): n for noun, n in counts.items()}
         if rules.costs is not None:
             stats["spent"] = figure(sum(map(rules.cost, self.interventions)))
             badges |= {v: figure(rules.cost([v])) for v in graph.nodes}
@@ -205,8 +206,9 @@ def _mark_choice(
 ) -> dict[str, str]:
     """Style the chosen nodes and number the pieces, and give the legend for that."""
     legend = {}
+    styles = _PIECE_STYLES if batch.separators else _COLOUR_STYLES
     for number, piece in enumerate(batch.pieces):
-        nodes |= dict.fromkeys(piece, _GROUP_STYLES[number % len(_GROUP_STYLES)])
+        nodes |= dict.fromkeys(piece, styles[number % len(styles)])
         badges |= dict.fromkeys(piece, number + 1)
         legend["badge:1"] = "piece" if batch.separators else "colour"
     family = batch.interventions

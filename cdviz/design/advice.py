@@ -20,6 +20,9 @@ class AdviceQuality(NamedTuple):
 
     ``checks`` would verify the advice, ``radius`` steps from them reach every covered edge of the
     truth, and the ``doubtful`` nodes within that reach still share an undirected edge afterwards.
+
+    >>> advice_quality(PDAG([(1, 2)]), PDAG([(1, 2)])).doubtful
+    ()
     """
 
     checks: tuple[Node, ...]

@@ -28,6 +28,9 @@ class BudgetPlan:
     """``nodes`` in the order chosen, and the edges that each adds on average, in ``gains``.
 
     The means are over the whole class if ``exact``, and over uniform samples from it otherwise.
+
+    >>> spend_budget(PDAG(undirected=[(1, 2), (2, 3), (4, 5)]), budget=2).gains
+    (2.0, 1.0)
     """
 
     nodes: tuple[Node, ...]

@@ -17,7 +17,11 @@ _NEGLIGIBLE = 0.005
 
 
 class Prospect(NamedTuple):
-    """The cost of a move and of best play after it: on average, and against an adversary."""
+    """The cost of a move and of best play after it: on average, and against an adversary.
+
+    >>> assess(PDAG(undirected=[(1, 2), (2, 3)])).moves[2]
+    Prospect(mean=1.0, worst=1.0, exact=True)
+    """
 
     mean: float
     worst: float
@@ -29,6 +33,9 @@ class Assessment:
     """The cost of finishing, the ``best`` node, and the prospect of each node in ``moves``.
 
     Where the figures are not ``exact``, ``moves`` leaves out components too large to weigh.
+
+    >>> assess(PDAG(undirected=[(1, 2), (2, 3)])).best
+    2
     """
 
     mean: float
@@ -99,6 +106,9 @@ class MoveReview:
     """One move against the ``best``. ``loss`` is its price in expected cost, or None if unrated.
 
     ``luck`` is how much less there was left to do after the answer than was to be expected.
+
+    >>> review([PDAG(undirected=[(1, 2)]), PDAG([(1, 2)])], [{1}]).moves[0].comment
+    'A best move.'
     """
 
     nodes: frozenset[Node]
@@ -111,7 +121,11 @@ class MoveReview:
 
 @dataclass(frozen=True)
 class GameReview:
-    """A game's moves. When it is finished, ``spent`` = ``par`` + ``loss`` − ``luck``."""
+    """A game's moves. When it is finished, ``spent`` = ``par`` + ``loss`` − ``luck``.
+
+    >>> review([PDAG(undirected=[(1, 2)]), PDAG([(1, 2)])], [{1}]).summary
+    'Perfect play averages 1, and you used 1. Every move was a best move.'
+    """
 
     moves: tuple[MoveReview, ...]
     par: float

@@ -36,6 +36,9 @@ class Comparison:
     """For each DAG its verification number, and each policy's ``costs`` and ``rounds`` on it.
 
     A policy that found some DAG too large is in ``refused`` instead.
+
+    >>> compare([DAG([(1, 2), (2, 3)])], ["separator"]).costs
+    {'separator': (1,)}
     """
 
     verification_numbers: tuple[int, ...]

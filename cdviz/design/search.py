@@ -31,6 +31,9 @@ class Run:
     """A finished search: its ``rounds`` with their reasons, and the ``graph`` that it reached.
 
     ``unresolved`` holds the wanted edges that the costs or the budget left undirected.
+
+    >>> search(Oracle(PDAG([(1, 2), (2, 3)]))).interventions
+    (frozenset({2}),)
     """
 
     policy: str

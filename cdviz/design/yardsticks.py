@@ -18,6 +18,9 @@ class Benchmark:
     """A ``value`` to compare a result with, and ``interventions`` that reach it.
 
     It is ``exact`` when no other interventions can do better.
+
+    >>> benchmark(DAG([(1, 2), (1, 3)])).reason
+    'Knowing the answer, you could prove the DAG with 1.'
     """
 
     name: str

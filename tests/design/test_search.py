@@ -238,6 +238,15 @@ def test_the_bound_for_few_rounds(policy, r):
         assert len(run.interventions) <= 3 * rounds * root * cd.verification_number(dag)
 
 
+def test_few_cliques_are_left_for_the_last_round():
+    for seed in range(10):
+        oracle = cd.Oracle(redrawn(cd.families.chordal(100, max_clique=3, seed=seed), seed))
+        next(play(oracle, "rounds", Rules(rounds=2)))
+        known = lines(oracle.graph)
+        for part in nx.connected_components(known):
+            assert len(list(nx.find_cliques(known.subgraph(part)))) <= 10
+
+
 def test_advice_costs_nu_when_right_and_little_more_when_nearly_right():
     for seed, dag in enumerate(mixed_dags(120)):
         nu, advice = cd.verification_number(dag), redrawn(dag, seed + 1)
