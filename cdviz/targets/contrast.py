@@ -16,7 +16,10 @@ from cdviz.errors import DataError, listing
 from cdviz.sem.data import NO_VARIANCE_LEFT, DataMatrix, Floats, collinear
 from cdviz.targets.tables import constant_columns, require_rows
 
-ANY, VARIANCE, MEAN = range(3)
+ANY = 0
+"""The place of G among the statistics."""
+WITHIN, POOLED = 2, 3
+"""The places of the average and the pooled matrix among the covariances."""
 _CLIP = 3.0  # in standard deviations
 _HELD_FIXED = 1e-9  # the variance given to a constant column, so that its logarithm is finite
 
@@ -61,7 +64,7 @@ class Contrast:
         self.shift: Floats = (centres[1] - centres[0]) / scale
 
     def _refuse_collinear(self) -> None:
-        for covariance in self.covariances[[0, 1, 3]]:
+        for covariance in self.covariances[[0, 1, POOLED]]:
             spread = np.sqrt(np.diag(covariance))
             correlation = covariance / np.outer(spread, spread)
             try:
@@ -125,6 +128,10 @@ class Contrast:
             return chance
         return max(chance, float(chdtrc(freedom, self._robust_statistics(v, given)).min()))
 
+    def changed_mostly_in_variance(self, v: int, given: Sequence[int]) -> bool:
+        any_change, variance, _ = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        return bool(any_change - variance - len(given) < variance)
+
     def changed_in_mean_only(self, v: int, given: Sequence[int]) -> bool:
         any_change, _, mean = self.statistics(self.logs(v, [given])[:, 0], len(given))
         return bool(any_change - mean < self._critical[ANY, len(given)] < any_change)
@@ -139,7 +146,7 @@ class Contrast:
         rows = np.concatenate(
             [self._samples[0][:, ids], self._samples[1][:, ids] + self.shift[ids]]
         )
-        whitening = np.linalg.inv(np.linalg.cholesky(self.covariances[3][np.ix_(ids, ids)]))
+        whitening = np.linalg.inv(np.linalg.cholesky(self.covariances[POOLED][np.ix_(ids, ids)]))
         rows = np.clip((rows - rows.mean(axis=0)) @ whitening.T, -_CLIP, _CLIP)
         residual = rows[:, -1:]
         scores = np.hstack(

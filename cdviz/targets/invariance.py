@@ -9,7 +9,7 @@ import numpy as np
 from cdviz.errors import LimitError, listing
 from cdviz.sem.data import Floats
 from cdviz.sem.independence import p_value, partial_correlation, spell_p
-from cdviz.targets.contrast import Contrast
+from cdviz.targets.contrast import WITHIN, Contrast
 from cdviz.targets.findings import Findings, Step, given_text
 from cdviz.targets.neighbours import Z_TO_STAY, link_scores
 from cdviz.targets.ordering import best_order, prune
@@ -53,10 +53,10 @@ def invariance_findings(contrast: Contrast, exhaustive: bool = False) -> Finding
         # A shift is one number, which some mix of descendants can nearly always cancel by chance.
         if contrast.changed_in_mean_only(v, before[v]):
             levels = search(contrast, v, sorted({*before[v], *suspects}))
-            sets = _sharp_sets(contrast, v, order, levels)
+            sets = _sharp_sets(contrast, v, order, suspects, levels)
             sets = (ids for ids in sets if _all_predict(contrast, v, ids, before[v]))
         else:
-            sets = _sharp_sets(contrast, v, order, search(contrast, v, pool))
+            sets = _sharp_sets(contrast, v, order, suspects, search(contrast, v, pool))
         if (found := next(sets, None)) is not None:
             cleared[v] = found
         else:
@@ -110,20 +110,35 @@ def _convincing(levels: Levels) -> Iterator[list[int]]:
 
 
 def _sharp_sets(
-    contrast: Contrast, v: int, order: list[int], levels: Levels
+    contrast: Contrast, v: int, order: list[int], suspects: list[int], levels: Levels
 ) -> Iterator[list[int]]:
-    """The sets that show no change in ``v``, although they would have if ``v`` had changed."""
-    expected = None
+    """The sets that show no change in ``v``, and not merely because they blur it.
+
+    Either the test would have noticed the suspected change, or that change is the kind that a
+    spouse lends: it is mostly in the weights, and an earlier suspect plays a part in it.
+    """
+    before, expected = order[: order.index(v)], None
+    earlier = {u for u in suspects if u in before}
+    may_be_lent = not contrast.changed_mostly_in_variance(v, before)
+
+    def is_lent(ids: list[int]) -> bool:
+        if earlier.intersection(ids) and _all_predict(contrast, v, ids, before):
+            return True
+        wider = sorted(earlier.union(ids))
+        return bool(contrast.excess(contrast.logs(v, [wider]), len(wider))[0] > 0)
+
     for sets, scores in levels:
         if len(quiet := sets[scores < _REJECTED_Z]):
             expected = contrast.if_only(v, order) if expected is None else expected
             power = contrast.excess(contrast.logs(v, quiet, expected), sets.shape[1])
             yield from quiet[power > _SPARE_POWER].tolist()
+            if may_be_lent:
+                yield from filter(is_lent, quiet.tolist())
 
 
 def _all_predict(contrast: Contrast, v: int, ids: list[int], predecessors: list[int]) -> bool:
     """Whether each of ``ids`` helps to predict ``v``, with its predecessors and without."""
-    within, rows = contrast.covariances[2], sum(contrast.rows)
+    within, rows = contrast.covariances[WITHIN], sum(contrast.rows)
     return all(
         p_value(partial_correlation(within, v, u, sorted(given - {u})), rows, len(given))
         < _PREDICTS_BELOW_P

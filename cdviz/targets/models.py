@@ -108,7 +108,7 @@ def poster_graph() -> DAG:
     >>> poster_graph().parents("W")
     ('L', 'X', 'Y')
     """
-    places = {"Z": (150, 0), "X": (70, 75), "Y": (230, 75), "L": (10, 160), "W": (150, 160)}
+    places = {"Z": (150, 0), "X": (70, 65), "Y": (230, 65), "L": (10, 150), "W": (150, 190)}
     return DAG(_POSTER_WEIGHTS, positions=places, roles={"L": {"latent"}})
 
 

@@ -232,7 +232,7 @@ class FaultFinding(Activity[_State]):
             self._board.scene(
                 self._change.dag if state.solved else None, nodes=styles, badges=badges
             ),
-            stats={"subsets tried": len(state.tried), "cleared": len(state.cleared)},
+            stats={"tried": len(state.tried), "cleared": len(state.cleared)},
             legend=legend,
             side=[self._evidence(), *pictures],
             controls=self._controls(),

@@ -66,12 +66,20 @@ def find_effective_targets(rng: Random, difficulty: int) -> PickNodes | None:
 @kind("invariance-set", lesson=11, title="Clear a node")
 def clear_a_node(rng: Random, difficulty: int) -> PickNodes | None:
     dag, observed = _confounded(rng, difficulty)
-    node, *targets = rng.sample(observed, 2 + (difficulty == 3))
+    targets = rng.sample(observed, 1 + (difficulty == 3))
     graph = augmented_graph(dag, None, targets)
+    candidates = [
+        v
+        for v in graph.descendants("F")
+        if not inducing_path(graph, "F", v)
+        # Past the easiest level, choosing every other node must fail.
+        and (difficulty == 1 or not d_separation(graph, "F", v, set(observed) - {v}))
+    ]
+    if not candidates:
+        return None
+    node = rng.choice(candidates)
     solution = verdict(graph, "F", node).given
     everything = [v for v in observed if v != node]
-    if not solution or (difficulty > 1 and d_separation(graph, "F", node, everything)):
-        return None
 
     def judge(answer: frozenset[Node]) -> Remark | None:
         if barred := answer.difference(everything):
