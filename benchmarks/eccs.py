@@ -32,17 +32,19 @@ def first_suggestion(case, strategy):
 
 
 def speed(options):
+    first_suggestion(cd.eccs.example(), "default")()  # imports are not part of a suggestion
+
     def row(nodes, density):
         cases = [cd.eccs.random_instance(nodes, density, seed=seed) for seed in range(5)]
         worst = [max(cpu_ms(first_suggestion(c, s), seconds=0.05) for c in cases) for s in TIMED]
         return nodes, density, *worst
 
-    sizes = (10, 0.5), (14, 0.5), (20, 0.5), (50, 0.1), (50, 0.5), (100, 0.05), (300, 0.015)
+    sizes = (10, 0.5), (13, 0.5), (20, 0.5), (50, 0.1), (50, 0.5), (100, 0.05)
     print_table(("nodes", "density", *TIMED), (row(*size) for size in sizes))
 
 
 def peers(options):
-    from dowhy.causal_identifier import BackdoorAdjustment, identify_backdoor
+    from dowhy.causal_identifier.auto_identifier import BackdoorAdjustment, identify_backdoor
     from eccs.eccs import ECCS
 
     case = cd.eccs.random_instance(seed=0)
@@ -75,8 +77,7 @@ def peers(options):
 
 
 def quality(options):
-    strategies = [name for name in cd.eccs.STRATEGIES if name != "Post2"]  # the default, here
-    report(partial(cd.eccs.compare, options.instances, strategies), options)
+    report(partial(cd.eccs.compare, options.instances, options.strategies), options)
 
 
 def design(options):
@@ -119,6 +120,7 @@ if __name__ == "__main__":
     parser.add_argument("--dask", metavar="ADDRESS", help="run on this Dask scheduler")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--instances", type=int, default=1000, help="for quality")
+    parser.add_argument("--strategies", nargs="+", default=cd.eccs.STRATEGIES, help="for quality")
     parser.add_argument("--graphs", type=int, default=10, help="true graphs, for design")
     parser.add_argument("--plots", type=Path, help="a new folder; default: one named by the time")
     arguments = parser.parse_args()

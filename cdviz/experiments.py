@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Iterable
 from contextlib import closing
+from numbers import Integral
 from typing import TypeVar
 
 from joblib import Parallel, delayed
@@ -25,7 +26,7 @@ def task_seed(seed: int, *position: int) -> int:
     >>> task_seed(0, 3) == task_seed(0, 3) != task_seed(1, 2)
     True
     """
-    if seed < 0:
+    if not isinstance(seed, Integral) or seed < 0:
         raise CdvizError(f"A seed must be a whole number from 0 up, not {seed!r}.")
     return int(SeedSequence(seed, spawn_key=position).generate_state(1, "uint64")[0])
 

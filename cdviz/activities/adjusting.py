@@ -177,7 +177,6 @@ class Adjusting(Activity[Adjustment]):
         scene = self._board.scene(
             nodes=styles | node_styles(t, y, state.chosen),
             edges=self._edge_styles(),
-            badges={t: "T", y: "Y"},
         )
         rows = [
             (str(path), path_kind(path), f"{'open' if path.is_open else 'blocked'}: {path.reason}")
@@ -200,8 +199,6 @@ class Adjusting(Activity[Adjustment]):
                 [
                     Choice("Treatment", self.study, options, t),
                     Choice("Outcome", partial(self.study, None), options, y),
-                ],
-                [
                     Button("Minimal set", self.use_minimal_set, tooltip="No node to spare"),
                     Button("Optimal set", self.use_optimal_set, tooltip="The narrowest interval"),
                 ],

@@ -12,7 +12,7 @@ from cdviz.formats import read_graph
 from cdviz.graphs.graph import DAG, as_dag, reachable
 from cdviz.graphs.names import Node
 
-NODE_LEGEND = {"badge:T": "treatment", "badge:Y": "outcome", "node:given": "adjusted for"}
+NODE_LEGEND = {"node:focus": "treatment", "node:group3": "outcome", "node:given": "adjusted for"}
 
 
 def dag_from(graph: object) -> DAG:
@@ -53,7 +53,7 @@ def observed(dag: DAG) -> dict[Node, None]:
 
 
 def node_styles(treatment: Node, outcome: Node, adjusted: Iterable[Node]) -> dict[Node, str]:
-    return {**dict.fromkeys(adjusted, "given"), treatment: "focus", outcome: "focus"}
+    return {**dict.fromkeys(adjusted, "given"), treatment: "focus", outcome: "group3"}
 
 
 def figure(value: float) -> str:

@@ -1,6 +1,7 @@
 """A learner's review, scored against the true graph and beside the strategies."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import lru_cache
 
 from cdviz.activities.effect_question import figure, node_styles
@@ -8,10 +9,10 @@ from cdviz.activities.view import Gallery, Panel, Picture
 from cdviz.drawing.plots import bar_plot, line_plot
 from cdviz.drawing.scene import Board
 from cdviz.eccs.review import Review
-from cdviz.eccs.simulation import Run, relative_error, simulate, true_answer
+from cdviz.eccs.simulation import relative_error, true_answer
 from cdviz.eccs.strategies import PUBLISHED
 from cdviz.effects.estimate import Estimate
-from cdviz.errors import counted, listing
+from cdviz.errors import LimitError, counted, listing
 from cdviz.graphs.graph import DAG
 
 
@@ -36,8 +37,7 @@ def score_panels(first: Review, review: Review, truth: DAG, board: Board) -> lis
     """Each strategy starts from ``first``, and gets as many judgements as ``review`` has had."""
     yours, reference = estimates_since(first, review), review.ate_in(truth)
     count = len(yours) - 1
-    ates: dict[str, Sequence[float]] = {"you": yours}
-    ates |= {run.strategy: run.ates for run in _rivals(first, truth, count)}
+    ates = {"you": yours, **_rival_ates(first, truth, count)}
     unit, scale = ("error, %", 100 / abs(reference)) if reference else ("absolute error", 1)
     errors = {name: [abs(ate - reference) * scale for ate in row] for name, row in ates.items()}
     last = {name: round(row[-1], 1 if reference else 4) for name, row in errors.items()}
@@ -56,6 +56,17 @@ def score_panels(first: Review, review: Review, truth: DAG, board: Board) -> lis
     return [Gallery(f"The score after {counted(count, 'judgement')}", pictures)]
 
 
+def _rival_ates(first: Review, truth: DAG, count: int) -> dict[str, Sequence[float]]:
+    rows: dict[str, Sequence[float]] = {}
+    for rival in _rivals(first, truth):
+        with suppress(LimitError):  # a strategy that cannot take so large a graph sits out
+            while len(row := estimates_since(first, rival)) <= count and (pair := rival.suggest()):
+                rival.judge(*pair, true_answer(truth, *pair))
+            rows[rival.strategy] = (row + row[-1:] * count)[: count + 1]
+    return rows
+
+
 @lru_cache(maxsize=4)
-def _rivals(first: Review, truth: DAG, judgements: int) -> list[Run]:
-    return [simulate(first.copy(name), truth, judgements) for name in ("default", *PUBLISHED)]
+def _rivals(first: Review, truth: DAG) -> list[Review]:
+    """Kept, so that each further judgement of the learner's costs each rival just one."""
+    return [first.copy(name) for name in ("default", *PUBLISHED)]

@@ -31,8 +31,8 @@ from cdviz.graphs.names import Edge, Node
 
 _LEGEND = {
     "edge:arrow": "unchecked",
-    "edge:new": "? in question",
-    "edge:witness": "? suggested",
+    "edge:new": "in question",
+    "edge:witness": "suggested",
     "edge:good": "✓ fixed",
     "edge:ghost:tail:tail": "✗ banned",
     **NODE_LEGEND,
@@ -50,8 +50,6 @@ class Sitting:
 
 
 class Reviewing(Activity[Sitting]):
-    title = "Graph review"
-
     def __init__(
         self,
         dag: object = None,
@@ -74,13 +72,16 @@ class Reviewing(Activity[Sitting]):
             review = Review(dag, data, treatment, outcome, strategy=strategy, seed=seed)
         self._first, self._truth = review, None if truth is None else dag_from(truth)
         effect = f"{review.start.label(review.treatment)} on {review.start.label(review.outcome)}"
+        self.title = f"Graph review: the effect of {effect}"
         message = f"If this graph is right, the effect of {effect} is {figure(review.ate)}."
         if self._truth:
             review.ate_in(self._truth)  # refuses other nodes now, rather than at the score
             message += " The true graph is hidden, but an expert knows it."
         if review.unused_columns:
             message += f" Not in the graph, and so left out: {listing(review.unused_columns)}."
-        self._board = Board(review.graph)
+        # The likeliest new arrows run from a neighbour of the treatment into the outcome.
+        draft, t, y = review.graph, review.treatment, review.outcome
+        self._board = Board(draft, also=[(v, y) for v in draft.neighbours(t) if v != y])
         super().__init__(Sitting(review, review.question), message)
 
     @property
@@ -102,7 +103,7 @@ class Reviewing(Activity[Sitting]):
         picked, question = self.state.picked, self.state.question
         if picked:
             return (picked[0], picked[1]) if len(picked) == 2 else None
-        return question and (question.a, question.b)
+        return (question.a, question.b) if question else None
 
     def accept(self) -> None:
         """Fix the arrow in question."""
@@ -222,7 +223,6 @@ class Reviewing(Activity[Sitting]):
             graph,
             nodes=nodes,
             edges=styles,
-            badges={t: "T", y: "Y"},
             edge_labels=labels,
             extra=extra,
         )

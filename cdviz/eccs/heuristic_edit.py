@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from cdviz.eccs.edges import Claim, Edges, members
 from cdviz.eccs.problem import NO_PATH, Nearby, Plan, Problem
+from cdviz.errors import LimitError
 
+MOST_NODES_SEARCHED = 100
 _GRAPHS_GENERATED = 1000
 _LEAST_EXPANSIONS = 4
 _GRAPHS_KEPT = 100
@@ -18,6 +20,11 @@ _SIZE_WEIGHT = 0.01
 
 def heuristic_edit(problem: Problem, edges: Edges, seed: int) -> Plan | None:
     """The two edits that occur most often on the way to the graphs of highest potential."""
+    if (size := len(edges.parents)) > MOST_NODES_SEARCHED:
+        raise LimitError(
+            f"HeuristicEdit takes at most {MOST_NODES_SEARCHED} nodes, and this graph has {size}. "
+            "Use another strategy."
+        )
     best = heapq.nlargest(_GRAPHS_KEPT, _search(problem, edges), key=lambda found: found[0])
     claims: dict[frozenset[int], Claim] = {}
     for (a, b), _ in Counter(arc for _, route in best for arc in route).most_common():

@@ -7,6 +7,7 @@ from numbers import Integral
 
 import numpy as np
 
+from cdviz.eccs.simulation import check_count
 from cdviz.errors import CdvizError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Node
@@ -77,6 +78,7 @@ def random_data(
     >>> random_data(random_model(3), rows=50)
     <DataMatrix: 50 rows of v0, v1 and v2>
     """
+    check_count(rows, "rows")
     rng, dag, weights = generator(seed), model.dag, model.weight_matrix()
     values = np.zeros((len(dag.nodes), rows))
     for v in dag.topological_ids:

@@ -1,26 +1,29 @@
 """Posterior lookahead: ask what is expected to bring the ATE closest to what the data believe."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
 from cdviz.eccs.edges import Claim, Edges
 from cdviz.eccs.problem import Nearby, Plan, Problem
+from cdviz.eccs.routes import short_route
 from cdviz.eccs.scores import Floats, Ints, transposed
 from cdviz.eccs.single_edits import likely_impact
-from cdviz.errors import DataError, LimitError
+from cdviz.errors import DataError, LimitError, counted
 
-MOST_NODES_SAMPLED = 14
+MOST_NODES_SAMPLED = 13
 _SAMPLES = 64
+_STALLED = 0.01
 _FORWARD, _BACKWARD, _NEITHER = _ANSWERS = range(3)
 
 
 def best_available(problem: Problem, edges: Edges, seed: int) -> Plan | None:
-    """Two questions of lookahead where exact sampling is fast and sound, and else LikImpact."""
+    """Post2, kept on a route, where exact sampling is fast and sound. Elsewhere, LikImpact."""
     regressions = problem.regressions
-    if regressions.size <= MOST_NODES_SAMPLED and regressions.is_full_rank:
-        return look_two_ahead(problem, edges, seed)
-    return likely_impact(problem, edges, seed)
+    if regressions.size > MOST_NODES_SAMPLED or not regressions.is_full_rank:
+        return likely_impact(problem, edges, seed)
+    return _Lookahead(problem, edges, seed).plan_on_route() if edges.open_pairs() else None
 
 
 def look_one_ahead(problem: Problem, edges: Edges, seed: int) -> Plan | None:
@@ -72,6 +75,12 @@ class _Lookahead:
         ]
         self.cells = 3 * np.arange(len(self.pairs)) + self.answers
         """The position in ``claims`` of each sample's answer about each pair."""
+        self._loss_now = self._losses(edges, np.arange(_SAMPLES)).mean(axis=0)
+        self._wrong = (self.answers != self._answers_of(np.array(edges.parents))).mean(axis=0)
+        touch = np.isin(self.pairs, [problem.treatment, problem.outcome]).sum(axis=1)
+        floor = self._loss_now + 0.5 * self._spread() - 0.002 * self._wrong * (0.5 + touch)
+        self._floor: list[float] = floor.tolist()
+        """Each pair's cost, but for the loss after a second question."""
 
     def _answers_of(self, parents: Ints) -> Ints:
         a, b = np.array(self.pairs).T
@@ -105,22 +114,39 @@ class _Lookahead:
                 total += self._losses(edges, samples).sum(axis=0).min()
         return total / _SAMPLES
 
-    def plan(self, depth: int) -> Plan:
-        problem = self.problem
-        now = self._losses(self.edges, np.arange(_SAMPLES)).mean(axis=0)
-        wrong = (self.answers != self._answers_of(np.array(self.edges.parents))).mean(axis=0)
-        touch = np.isin(self.pairs, [problem.treatment, problem.outcome]).sum(axis=1)
-        floor = now + 0.5 * self._spread() - 0.002 * wrong * (0.5 + touch)
-        best, least = 0, math.inf
-        for pair in floor.argsort(kind="stable").tolist():
+    def _cheapest(self, pairs: Iterable[int], depth: int) -> int:
+        best, least, floor = 0, math.inf, self._floor
+        for pair in sorted(pairs, key=floor.__getitem__):
             if floor[pair] >= least:  # the second question's loss is never negative
                 break
-            cost = floor[pair] + (now[pair] if depth == 1 else self._after_second_question(pair))
-            if cost < least:
-                best, least = pair, cost
-        return self._explained(best, float(wrong[best]))
+            second = self._loss_now[pair] if depth == 1 else self._after_second_question(pair)
+            if floor[pair] + second < least:
+                best, least = pair, floor[pair] + second
+        return best
 
-    def _explained(self, pair: int, wrong: float) -> Plan:
+    def plan(self, depth: int) -> Plan:
+        best = self._cheapest(range(len(self.pairs)), depth)
+        return self._explained(best, "this question should bring yours nearest")
+
+    def plan_on_route(self) -> Plan:
+        """Where Post2's two questions leave a gap, ask along a route to the median sample's ATE.
+
+        Without that, no question shows progress, and the lookahead can wander for many rounds.
+        """
+        best = self._cheapest(range(len(self.pairs)), depth=2)
+        if self._after_second_question(best) >= _STALLED:
+            middle = _SAMPLES // 2
+            pair_of = {self.claims[cell]: cell // 3 for cell in self.cells[middle].tolist()}
+            claims = [claim for claim in pair_of if not self.edges.agrees(claim)]
+            route = short_route(self.problem, self.edges, claims, float(self.effects[middle]))
+            if route:
+                best = self._cheapest(map(pair_of.__getitem__, route), depth=2)
+                steps = counted(len(route), "correction")
+                return self._explained(best, f"{steps}, starting with this pair, would reach it")
+        return self._explained(best, "this question should bring yours nearest")
+
+    def _explained(self, pair: int, purpose: str) -> Plan:
+        wrong = self._wrong[pair]
         forward, backward, neither = chances = self.groups[:, pair].mean(axis=0).tolist()
         claim = self.claims[3 * pair + chances.index(max(chances))]
         a, b = self.pairs[pair]
@@ -131,6 +157,6 @@ class _Lookahead:
         doubt = f"{wrong:.0%} differ from yours here" if wrong else "all agree with yours here"
         reason = (
             f"Of {_SAMPLES} graphs drawn to fit the data, {doubt}. Their median ATE is "
-            f"{np.median(self.effects):.4g}, and no other question is expected to bring yours nearer."
+            f"{np.median(self.effects):.4g}, and {purpose}."
         )
         return Plan((claim,), reason, chances=(forward, backward, neither))

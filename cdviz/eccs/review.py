@@ -41,8 +41,8 @@ class Review:
     `suggest` names a pair, and `judge` settles that pair or any other (Markakis et al. 2024).
     ``data`` is a DataFrame, an array or the path of a CSV file, with a column for each node; the
     others are listed in ``unused_columns``. ``strategy`` is one of `STRATEGIES`. The data are read
-    once, in O(rows × n²). A suggestion then weighs O(n²) edits, or by default, up to 14 nodes,
-    samples graphs in O(n² 2ⁿ). The limit is 300 nodes.
+    once, in O(rows × n²). A suggestion then weighs O(n²) edits, or by default, up to 13 nodes,
+    samples graphs in O(n² 2ⁿ). The limit is 300 nodes, and 100 for HeuristicEdit.
 
     >>> import cdviz as cd
     >>> cars = cd.datasets.auto_mpg_graph(), cd.datasets.auto_mpg()
@@ -52,6 +52,15 @@ class Review:
     >>> review.judge("weight", "mpg", "->")
     weight → mpg is now fixed. The ATE stays at -0.0473.
     """
+
+    start: DAG
+    treatment: Node
+    outcome: Node
+    strategy: str
+    seed: int
+    unused_columns: list[Node]
+    _problem: Problem
+    _now: _Moment
 
     def __init__(
         self,
@@ -113,7 +122,7 @@ class Review:
     def suggest(self) -> Edge | None:
         """The unsettled pair to judge next, or None if the strategy has no question."""
         plan, nodes = self._plan(), self.start.nodes
-        return plan and (nodes[plan.claims[0].a], nodes[plan.claims[0].b])
+        return (nodes[plan.claims[0].a], nodes[plan.claims[0].b]) if plan else None
 
     @property
     def question(self) -> Question | None:
@@ -127,7 +136,7 @@ class Review:
             edit = "check"
         elif claim.joined:
             edit = "flip" if edges.has(claim.b, claim.a) else "add"
-        chances = plan.chances and dict(zip(ANSWERS, plan.chances, strict=True))
+        chances = dict(zip(ANSWERS, plan.chances, strict=True)) if plan.chances else None
         return Question(a, b, edit, plan.reason, self.outcomes(a, b), chances)
 
     def outcomes(self, a: Node, b: Node) -> dict[Answer, float]:

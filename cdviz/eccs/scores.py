@@ -25,7 +25,8 @@ class Scores:
 
     def _score(self, unexplained: Floats, parent_count: Ints | int) -> Floats:
         rows = self._regressions.rows
-        return -rows / 2 * np.log(unexplained) - parent_count / 2 * math.log(rows)
+        score: Floats = -rows / 2 * np.log(unexplained) - parent_count / 2 * math.log(rows)
+        return score
 
     def _toggle_gains(self, v: int, parents: int) -> list[float]:
         """For each node, what v's score gains if that node joins or leaves its parents."""

@@ -26,7 +26,8 @@ class Effect:
 
     def __init__(self, graph: PDAG, treatment: Node, outcome: Node) -> None:
         self.dag = dag = as_dag(graph)
-        self.t, self.y = t, y = dag.id_of(treatment), dag.id_of(outcome)
+        t, y = dag.id_of(treatment), dag.id_of(outcome)
+        self.t, self.y = t, y
         if t == y:
             raise GraphError(f"The treatment and the outcome are both {dag.labels[t]}.")
         self.below = reachable(dag.child_ids, [t])

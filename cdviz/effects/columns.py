@@ -28,5 +28,7 @@ def table_for(dag: DAG, data: Any, needed: Iterable[Node]) -> tuple[Any, list[No
     spare = [name for name in names if name not in dag.index]
     if absent := [v for v in needed if v not in data.columns]:
         others = f" These columns are not in the graph: {listing(map(repr, spare))}." * bool(spare)
+        if {str(v).casefold() for v in absent} & {str(name).casefold() for name in spare}:
+            others += " Names must match in letter case too."
         raise DataError(f"The data has no column for {listing(map(repr, absent))}.{others}")
     return data, spare

@@ -55,7 +55,7 @@ class Regressions:
         centred /= peaks  # so that the squares below cannot overflow
         lengths = np.linalg.norm(centred, axis=0)
         self._scales = (peaks * lengths).tolist()
-        self.columns = np.ascontiguousarray(np.linalg.qr(centred / lengths, mode="r").T)
+        self.columns = np.asarray(np.linalg.qr(centred / lengths, mode="r")).T.copy()
         """The columns of R, one to a row."""
         self.is_full_rank = self._outside(range(self.size), [0])[1] == self.size
 

@@ -74,6 +74,7 @@ def test_following_the_expert_scores_as_the_strategy_does():
         widget.ask_expert()
     widget.show_score()
     assert widget.ate == run.ates[-1] == run.reference and "error of 0.0%" in widget.message
+    assert "HeuristicEdit" in text_of(widget)
     assert "The score after 4 judgements" in text_of(widget)
 
 

@@ -10,6 +10,7 @@ import cdviz as cd
 from cdviz.eccs import STRATEGIES, Review, random_instance, simulate, true_answer
 from cdviz.eccs.edges import Claim, Edges
 from cdviz.eccs.problem import Nearby, Problem
+from cdviz.eccs.routes import short_route
 from cdviz.eccs.scores import Scores
 from cdviz.effects.regression import Regressions
 from tests import brute
@@ -208,6 +209,29 @@ def test_heuristic_edit_ignores_the_sign_of_the_effect_and_serves_two_edits():
 
 def test_heuristic_edit_has_a_question_where_one_step_fills_its_budget():
     assert review_of(random_instance(50, 0.1, rows=100), "HeuristicEdit").suggest()
+
+
+def test_heuristic_edit_refuses_a_graph_that_would_take_minutes():
+    with pytest.raises(cd.LimitError, match="at most 100"):
+        review_of(random_instance(101, 0.05, rows=10), "HeuristicEdit").suggest()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_short_route_arrives_and_has_no_step_to_spare(seed):
+    case = random_instance(8, seed=seed)
+    review, nodes = review_of(case), case.start.nodes
+    goal, edges = review.ate_in(case.truth), Edges.of(case.start)
+    claims = list(edges.claims_leading_to(Edges.of(case.truth)))
+    route = short_route(review._problem, edges, claims, goal)
+
+    def arrives(steps):
+        after = review.copy()
+        for a, b, joined in steps:
+            after.judge(nodes[a], nodes[b], "->" if joined else "none")
+        return after.ate == pytest.approx(goal, rel=0.01)
+
+    assert arrives(route)
+    assert not any(arrives([other for other in route if other != step]) for step in route)
 
 
 def test_the_default_turns_to_likimpact_on_large_or_noise_free_problems():

@@ -19,7 +19,7 @@ from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import paths_between
 
-_LEGEND = {"badge:T": "treatment", "badge:Y": "outcome"}
+_LEGEND = {"node:group0": "treatment", "node:group3": "outcome"}
 _MOST_PAIRS_TRIED = 300
 _RECIPE = (
     "The optimal set holds the parents of the nodes on causal paths (the outcome included, the "
@@ -42,7 +42,7 @@ def _confounded_pair(dag: DAG, rng: Random) -> tuple[Node, Node, frozenset[Node]
 
 
 def _marks(t: Node, y: Node) -> Remark:
-    return Remark(nodes={t: "focus", y: "focus"}, badges={t: "T", y: "Y"})
+    return Remark(nodes={t: "group0", y: "group3"})
 
 
 def _shown(verdict: Verdict, opening: str, given: frozenset[Node] = frozenset()) -> Remark:
@@ -170,7 +170,7 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
         why=why,
         hints=["A change travels only along the arrows.", _causal_paths(dag, t, y), steps[0]],
         steps=[*steps, "The total effect is the sum over the causal paths."],
-        marks=Remark(nodes=_marks(t, y).nodes, badges=_marks(t, y).badges, edge_labels=weights),
+        marks=Remark(nodes=_marks(t, y).nodes, edge_labels=weights),
         legend=_LEGEND,
         facts={"treatment": t, "outcome": y, "weights": weights},
     )
