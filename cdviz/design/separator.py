@@ -60,12 +60,11 @@ def separator_search(situation: Situation, wanted: Ids | None = None) -> Iterato
 
 
 def halve(situation: Situation, parts: Sequence[Ids], wanted: Ids | None = None) -> Iterator[Round]:
-    search = _at_once if situation.rules.costs is None else _thriftily
-    return situation.side_by_side(search(situation, part, wanted) for part in parts)
-
-
-def _at_once(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[Step]:
-    yield _halving_step(situation, part, situation.relevant(part, wanted))
+    if situation.rules.costs is not None:
+        yield from situation.side_by_side(_thriftily(situation, part, wanted) for part in parts)
+    else:
+        steps = (_halving_step(situation, p, situation.relevant(p, wanted)) for p in parts)
+        yield situation.round(list(steps))
 
 
 def sparing_search(situation: Situation) -> Iterator[Round]:
@@ -90,7 +89,8 @@ def _halving_step(situation: Situation, part: Ids, marked: Ids) -> Step:
         f"has more than {largest:,} of the {len(marked):,} nodes "
         f"{'in its component' if marked == part else 'that still matter there'}."
     )
-    return Step(clique, reason, [clique], pieces)
+    # Tuples of numbers, unlike sets, cost the garbage collector nothing on a large graph.
+    return Step(tuple(clique), reason, (tuple(clique),), tuple(map(tuple, pieces)))
 
 
 def _thriftily(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[Step]:

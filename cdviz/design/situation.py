@@ -30,7 +30,7 @@ class Round:
     interventions: tuple[frozenset[Node], ...]
     reason: str
     separators: tuple[frozenset[Node], ...] = ()
-    pieces: tuple[frozenset[Node], ...] = ()
+    pieces: tuple[tuple[Node, ...], ...] = ()
 
     @property
     def nodes(self) -> frozenset[Node]:
@@ -98,7 +98,7 @@ class Situation:
             self._named(family),
             "\n".join(reasons),
             self._named(ids for step in steps for ids in step.separators),
-            self._named(ids for step in steps for ids in step.pieces),
+            tuple(self.graph.nodes_at(ids) for step in steps for ids in step.pieces),
         )
 
     def side_by_side(self, searches: Iterable[Iterator[Step]]) -> Iterator[Round]:
