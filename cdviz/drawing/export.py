@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cdviz.drawing import palette
-from cdviz.drawing.scene import Board, Box, Scene, as_drawable, text_width
+from cdviz.drawing.scene import Board, Box, Scene, as_drawable, role_styles, text_width
 from cdviz.drawing.shapes import Rectangle, Shape, Text, shapes_of
 from cdviz.drawing.svg import shapes_svg
 from cdviz.drawing.tikz import shapes_tikz, tikz_document

@@ -134,7 +134,8 @@ def heat_map(matrix: ArrayLike, labels: Sequence[str], *, size: Size = (260, 260
             f'stroke="{palette.GREY}" stroke-opacity=".4"/>'
         )
         if not is_zero and cell >= 11:
-            text = (f"{value:.2f}" if cell >= 36 else f"{value:+}"[0]).replace("-", "−")
+            is_legible = cell >= 36 and 0.005 <= abs(value) < 100
+            text = (f"{value:.2f}" if is_legible else f"{value:+}"[0]).replace("-", "−")
             parts.append(_text(x + cell / 2, y + cell / 2 + 4, text))
     side = margin + cell * len(labels) + 1
     return document("".join(parts), (0, 0, round(side), round(side)), label="Heat map")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cdviz.activities.game.position import Position
 from cdviz.activities.view import Panel, Table
 from cdviz.design import assess, suggest
+from cdviz.design.situation import figure
 from cdviz.graphs.names import Node
 
 _MOVES_LISTED = 5
@@ -43,4 +44,4 @@ def hint_for(position: Position, worst_case: bool) -> Hint:
 
 def about(value: float, exact: bool = True) -> str:
     """A figure to two decimals, with "≈" if it is an estimate."""
-    return "≈ " * (not exact) + f"{round(value, 2) + 0:,.10g}".replace("-", "−")
+    return "≈ " * (not exact) + figure(value).replace("-", "−")

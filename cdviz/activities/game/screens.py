@@ -74,7 +74,7 @@ class Marks:
         self._shows_costs = rules.costs is not None
         if self._shows_costs:
             costs = {v: rules.cost({v}) for v in position.board.graph.nodes}
-            self.badges = {v: "∞" if math.isinf(c) else about(c) for v, c in costs.items()}
+            self.badges = {v: about(c) for v, c in costs.items()}
             self.add(frozenset(v for v in costs if math.isinf(costs[v])), "given", "forbidden")
         else:
             for number, nodes in enumerate((*position.interventions, *position.queued), 1):
