@@ -48,7 +48,7 @@ class LinearMixture:
                 raise GraphError(
                     f"Every model needs the same nodes, but some lack {both.listing(odd)}."
                 )
-        varying = [v for v in first.nodes if len({_equation(m, v) for m in self.models}) > 1]
+        varying = [v for v in first.nodes if len({m.equation(v) for m in self.models}) > 1]
         self.mixture = Mixture([model.dag for model in self.models], weights, varying=varying)
 
     @classmethod
@@ -128,11 +128,6 @@ class LinearMixture:
 
     def __repr__(self) -> str:
         return repr(self.mixture).replace("Mixture", "LinearMixture", 1)
-
-
-def _equation(model: LinearModel, node: Node) -> tuple[object, ...]:
-    weights = tuple(model.weights[parent, node] for parent in model.dag.parents(node))
-    return weights, model.noise_means[node], model.noise_variances[node]
 
 
 def _checked_rows(rows: int) -> int:

@@ -47,7 +47,7 @@ class Change:
             positions=before.dag.positions,
             roles={v: {"latent"} for v in self.latents},
         )
-        self.targets = tuple(v for v in nodes if _equation(before, v) != _equation(after, v))
+        self.targets = tuple(v for v in nodes if before.equation(v) != after.equation(v))
         """The nodes whose equations differ."""
 
     @cached_property
@@ -95,11 +95,6 @@ class Change:
             f"<Change: {len(self.observed)} observed nodes; hidden: "
             f"{dag.listing(self.latents) or 'none'}; hit: {dag.listing(self.targets) or 'none'}>"
         )
-
-
-def _equation(model: LinearModel, v: Node) -> object:
-    weights = {p: model.weights[p, v] for p in model.dag.parents(v) if model.weights[p, v]}
-    return weights, model.noise_variances[v], model.noise_means[v]
 
 
 def poster_graph() -> DAG:
