@@ -48,7 +48,7 @@ class LinearMixture:
                 raise GraphError(
                     f"Every model needs the same nodes, but some lack {both.listing(odd)}."
                 )
-        varying = [v for v in first.nodes if len({m.equation(v) for m in self.models}) > 1]
+        varying = [v for v in first.nodes if len({m.mechanism(v) for m in self.models}) > 1]
         self.mixture = Mixture([model.dag for model in self.models], weights, varying=varying)
 
     @classmethod

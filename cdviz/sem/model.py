@@ -117,8 +117,8 @@ class LinearModel:
             {v: m + shift if v in hit else m for v, m in self.noise_means.items()},
         )
 
-    def equation(self, node: Node) -> tuple[tuple[tuple[Node, float], ...], float, float]:
-        """What makes ``node``: its parents with their non-zero weights, noise mean and variance."""
+    def mechanism(self, node: Node) -> tuple[tuple[tuple[Node, float], ...], float, float]:
+        """The parents of ``node`` with their non-zero weights, and its noise mean and variance."""
         weights = ((parent, self.weights[parent, node]) for parent in self.dag.parents(node))
         terms = tuple((parent, weight) for parent, weight in weights if weight)
         return terms, self.noise_means[node], self.noise_variances[node]

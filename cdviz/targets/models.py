@@ -47,7 +47,7 @@ class Change:
             positions=before.dag.positions,
             roles={v: {"latent"} for v in self.latents},
         )
-        self.targets = tuple(v for v in nodes if before.equation(v) != after.equation(v))
+        self.targets = tuple(v for v in nodes if before.mechanism(v) != after.mechanism(v))
         """The nodes whose equations differ."""
 
     @cached_property
