@@ -4,6 +4,7 @@ from . import discovery as discovery
 from . import eccs as eccs
 from . import effects as effects
 from . import exercises as exercises
+from . import formats as formats
 from . import mixtures as mixtures
 from . import networks as networks
 from . import sem as sem

@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterator
+from enum import Enum
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -63,7 +64,7 @@ def _members(value: Any) -> Iterator[str]:
 
 
 def _signature(value: Any) -> str:
-    if inspect.isclass(value) and issubclass(value, Exception):
+    if inspect.isclass(value) and issubclass(value, Exception | Enum):
         return ""
     signature = inspect.signature(value.__init__ if inspect.isclass(value) else value)
     parameters = [

@@ -47,7 +47,7 @@ def scatter(
     axes = _Axes(points, x_label, y_label, size, limits)
     for i, (xs, ys) in enumerate(points.values()):
         every = -(-len(xs) // MOST_POINTS) or 1
-        axes.markers(i, xs[::every], ys[::every], opacity=0.45)
+        axes.markers(i, xs[::every], ys[::every], opacity=0.6)
     for i, (xs, ys) in enumerate(points.values()):
         if fit and len(xs) > 1 and np.ptp(xs):
             ends = np.array([xs.min(), xs.max()])

@@ -83,7 +83,9 @@ def _figure(picture: Picture) -> str:
     if isinstance(image, Scene):
         image = _paragraphs(image.note) if image.note else scene_svg(image)
     limit = f' style="max-width:min(100%,{picture.width:d}px)"' if picture.width else ""
-    caption = f"<figcaption>{escape(picture.caption)}</figcaption>" if picture.caption else ""
+    caption = (
+        f"<figcaption>{_unbroken(escape(picture.caption))}</figcaption>" if picture.caption else ""
+    )
     return f'<figure class="cdviz-{picture.state}"{limit}><div>{image}</div>{caption}</figure>'
 
 

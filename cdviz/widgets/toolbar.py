@@ -36,8 +36,10 @@ class Toolbar:
         ]
         if host.guest:
             last.append(Button(f"Back to {host.title.lower()}", partial(host.hand_over, None)))
-        rows = [[*nodes, *edges], last] if nodes and edges else [[*nodes, *edges, *last]]
-        return [self._player(shown) if shown.has_player else [], *view.controls, *rows]
+        rows = [self._player(shown) if shown.has_player else [], *view.controls, [*nodes, *edges]]
+        *above, lowest = [row for row in rows if row] or [[]]
+        has_room = len(lowest) <= 2 or (len(lowest) == 3 and all(type(c) is Button for c in lowest))
+        return [*above, [*lowest, *last]] if has_room else [*above, lowest, last]
 
     def _player(self, activity: Activity[Any]) -> list[Control]:
         # Buttons stay enabled at either end: a disabled one would drop the keyboard's focus.
