@@ -1,8 +1,6 @@
 """``cdviz demo``: the game as a page of its own, with no code in view."""
 
 import argparse
-import os
-import secrets
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
@@ -45,8 +43,6 @@ def _run(arguments: argparse.Namespace) -> int:
         metadata={"title": "cdviz", "kernelspec": {"name": "python3", "display_name": "Python 3"}},
     )
     # Voila's kernel runs whatever it is sent, and by default it asks for no token.
-    token = os.environ.get("JUPYTER_TOKEN") or secrets.token_hex(24)
-    os.environ["JUPYTER_TOKEN"] = token
     defaults: dict[tuple[str, ...], object] = {
         ("--Voila.ip",): "127.0.0.1",
         ("--Voila.auto_token", "--token"): "True",

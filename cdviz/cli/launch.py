@@ -37,7 +37,7 @@ def open_lab(notebook: Path, options: list[str]) -> int:
         ("--ServerApp.root_dir", "--notebook-dir"): notebook.parent.resolve(),
         ("--LabApp.default_url",): f"/lab/tree/{quote(notebook.name)}",
     }
-    LabApp.launch_instance(argv=with_defaults(options, defaults))
+    LabApp.launch_instance(argv=with_defaults(options, defaults))  # type: ignore[no-untyped-call]
     return 0
 
 

@@ -12,7 +12,7 @@ from cdviz.graphs.graph import DAG, PDAG
 from cdviz.graphs.mixed import ARROW, TAIL, MarkedEdge, MixedGraph, marked_edges_of
 from cdviz.graphs.names import Edge, Node
 
-Graph: TypeAlias = PDAG | MixedGraph, marked_edges_of
+Graph: TypeAlias = PDAG | MixedGraph
 
 MOST_EDGES = 1_000_000
 _SERIAL_ID = re.compile(r"(?:n|node|v)?_?\d+", re.IGNORECASE)

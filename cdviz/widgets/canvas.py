@@ -34,6 +34,8 @@ _DRAG_PIXELS = 5
 class Canvas(ipywidgets.Box):  # type: ignore[misc]
     """Shows scenes, and reports clicks and drags by node name."""
 
+    children: tuple[Any, ...]
+
     def __init__(
         self,
         on_node: Callable[[Node], None],

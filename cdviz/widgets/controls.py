@@ -1,6 +1,6 @@
 """Rows of ipywidgets that follow an activity's controls, keeping their focus between views."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import ipywidgets
@@ -18,6 +18,8 @@ _CHOICES = {
 
 class ControlRows(ipywidgets.VBox):  # type: ignore[misc]
     """``perform(action, *arguments)`` is called when the user operates a control."""
+
+    children: Sequence[Any]
 
     def __init__(self, perform: Callable[..., None]) -> None:
         super().__init__(_dom_classes=["cdviz-controls"])
