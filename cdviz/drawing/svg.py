@@ -13,6 +13,7 @@ _WIDEST_IN_NOTEBOOK = 780
 def scene_svg(scene: Scene, scale: float = 1) -> str:
     """A scene as an SVG document with a clear background.
 
+    >>> from cdviz import PDAG
     >>> scene_svg(Board(PDAG([("a", "<b>")])).scene()).count("&lt;b&gt;</text>")
     1
     """
