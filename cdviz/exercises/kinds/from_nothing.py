@@ -23,9 +23,10 @@ from cdviz.exercises import (
     random_moral_dag,
     shuffled,
 )
+from cdviz.exercises.kinds.learning import arrows_then_rules, explain_in_words
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG
-from cdviz.graphs.names import Edge, Node
+from cdviz.graphs.names import Node
 
 
 def _spelled(dag: DAG) -> str:
@@ -45,7 +46,9 @@ def rule_out_dags(rng: Random, difficulty: int) -> ChooseMany | None:
     needed = [answer for answer, _ in strikes]
 
     def why(dag: DAG) -> str:
-        world = f"With {_spelled(dag)}, the experiment leaves {_spelled(experiment.world(dag))}"
+        after = experiment.world(dag)
+        effect = "cuts nothing" if after == dag else f"leaves {_spelled(after)}"
+        world = f"In the DAG with {_spelled(dag)}, the experiment {effect}"
         if dag in struck:
             return f"{world}. That contradicts “{struck[dag]}”."
         return f"{world}. That gives exactly these answers."
@@ -55,7 +58,7 @@ def rule_out_dags(rng: Random, difficulty: int) -> ChooseMany | None:
         "learn what the table says. Which of these DAGs could be the true one?",
         options=shuffled(rng, {_spelled(dag): why(dag) for dag in shown}),
         solution={_spelled(dag) for dag in shown if dag in left},
-        figures=[Table("In the experiment", ("Finding",), [(str(answer),) for answer in needed])],
+        figures=[Table("", ("The data says",), [(str(answer),) for answer in needed])],
         hints=[
             f"In each DAG, first delete the arrows into {truth.listing(targets)}.",
             f"What must remain then is {_spelled(experiment.world(truth))}, or a graph with the "
@@ -74,7 +77,7 @@ def experiments_from_nothing(rng: Random, difficulty: int) -> Number:
     if many:
         idea = "Each variable needs its own on-off pattern, and “always on” is not allowed."
         reason = (
-            f"k experiments offer 2^k − 1 patterns. {count - 1} would offer "
+            f"k experiments offer 2ᵏ − 1 patterns. {count - 1} would offer "
             f"{2 ** (count - 1) - 1}, which is fewer than {n}; {count} offer {2**count - 1}."
         )
     else:
@@ -82,8 +85,8 @@ def experiments_from_nothing(rng: Random, difficulty: int) -> Number:
         reason = f"All but one of the {n} must be a target, and then every pair is settled."
     return Number(
         f"You know nothing about the DAG on {n} variables, and a hard intervention may have "
-        f"{'any number of targets' if many else 'one target'}. How many experiments are enough "
-        "for every DAG, at the least? Watching counts as one.",
+        f"{'any number of targets' if many else 'one target'}. What is the smallest number "
+        "of experiments that is sure to find it? Just watching counts as an experiment.",
         solution=count,
         why=lambda guess: f"{guess} is too {'many' if guess > count else 'few'}. {idea}",
         hints=[idea, "The bound is ⌊log₂ n⌋ + 1." if many else "The bound is n − 1."],
@@ -138,23 +141,23 @@ def soft_intervention(rng: Random, difficulty: int) -> Orient | None:
     (switch,) = set(larger.nodes) - set(dag.nodes)
     moved = set(dag.descendants(x))
 
-    def why(arc: Edge) -> str:
-        a, b = arc if dag.has_arc(*arc) else arc[::-1]
-        if not known.has_arc(a, b):
-            return f"Nothing forces {a} — {b}: it is not at {x}, and no Meek rule reaches it."
-        if b == x:
-            return f"{a} is independent of the switch, so {switch} → {x} ← {a} is a v-structure."
-        if a == x:
-            return f"{b} depends on the switch, so the change flows through {x}: {x} → {b}."
-        return f"{a} → {b} follows by the Meek rules from the arrows at {x}."
+    graph = essential_graph(dag)
+    at_target = {
+        (v, x): f"{v} is independent of the switch, so {switch} → {x} ← {v} is a v-structure."
+        for v in dag.parents(x)
+    } | {
+        (x, v): f"{v} depends on the switch, so the change flows through {x}: {x} → {v}."
+        for v in dag.children(x)
+    }
+    reasons = arrows_then_rules(graph, at_target)
 
     rows = [(v, "dependent" if v in moved else "independent") for v in dag.neighbours(x)]
     return Orient(
         f"A switch {switch}, flipped at random, nudges {x} without cutting any arrow. Draw every "
         "arrow that follows from the table.",
-        essential_graph(dag),
+        graph,
         solution=set(known.directed),
-        why=why,
+        why=explain_in_words(graph, reasons),
         marks=Remark(nodes={x: "chosen"}),
         legend={"node:chosen": "nudged"},
         figures=[Table(f"The neighbours of {x}", ("Node", f"With {switch}"), rows)],
@@ -163,6 +166,6 @@ def soft_intervention(rng: Random, difficulty: int) -> Orient | None:
             f"Neighbours that are independent of the switch point into {x}, and the others point "
             "out. Then apply the Meek rules.",
         ],
-        steps=[why(arc) for arc in sorted(known.directed, key=lambda arc: x not in arc)],
+        steps=list(reasons.values()),
         facts={"dag": dag, "target": x},
     )

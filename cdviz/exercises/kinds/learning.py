@@ -1,21 +1,21 @@
 """Exercises on learning a graph from tests: PC, and samples from an experiment."""
 
+from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
-from cdviz.activities.meek_story import step_sentence
 from cdviz.activities.view import Table
 from cdviz.discovery import Answer, Collider, orient_from_samples, pc
 from cdviz.exercises import Orient, PickEdges, Remark, kind, random_dag, random_moral_dag
+from cdviz.exercises.kinds.meek import explain_orientation, rule_remarks
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import PDAG
+from cdviz.graphs.meek import orient
 from cdviz.graphs.names import Edge
-from cdviz.graphs.rules import MeekStep
 from cdviz.sem import FisherZ, LinearModel
 from cdviz.sem.independence import spell_p
 
 _ALPHA = 0.05
-_NOT_FORCED = "Neither the tests nor the Meek rules force {}."
 
 
 def _is_borderline(p: float) -> bool:
@@ -44,7 +44,8 @@ def pc_skeleton(rng: Random, difficulty: int) -> PickEdges | None:
         return f"Every test of {dag.listing(edge)} has p below {_ALPHA}, so their edge stays."
 
     rows = [
-        (dag.listing((t.a, t.b)), dag.listing(t.given) or "—", spell_p(t.p_value)) for t in tests
+        (dag.listing((t.a, t.b)), dag.listing(t.given) or "nothing", spell_p(t.p_value))
+        for t in tests
     ]
     return PickEdges(
         f"PC starts from this complete graph, with α = {_ALPHA}. The table includes each pair's "
@@ -66,16 +67,17 @@ def pc_skeleton(rng: Random, difficulty: int) -> PickEdges | None:
 def pc_arrows(rng: Random, difficulty: int) -> Orient | None:
     dag = random_dag(rng, nodes=4 + (difficulty > 1), edges=2 + difficulty + rng.randint(0, 1))
     result = pc(dag)
-    graph, reasons = result.graph, dict[Edge, Remark]()
+    graph, reasons = result.skeleton, dict[Edge, Remark]()
     for step in result.trace:
         if isinstance(step, Collider):
             text = (
-                f"{step.test}, and that leaves out their common neighbour {step.node}. So "
-                f"{step.test.a} → {step.node} ← {step.test.b}."
+                f"{step.test}. Their common neighbour {step.node} blocks the path without being "
+                f"given, so {step.test.a} → {step.node} ← {step.test.b}."
             )
-            reasons |= dict.fromkeys(step.arcs, Remark(text, edges=dict.fromkeys(step.arcs, "new")))
-        elif isinstance(step, MeekStep):
-            reasons[step.arc] = Remark(step_sentence(graph, step), edges={step.arc: "new"})
+            graph = orient(graph, step.arcs)
+            remark = Remark(text, graph, edges=dict.fromkeys(step.arcs, "new"))
+            reasons |= {arc: remark for arc in step.arcs if arc not in reasons}
+    reasons |= rule_remarks(graph)
     if not reasons:
         return None
     tests = [step for step in result.trace if isinstance(step, Answer)]
@@ -84,8 +86,8 @@ def pc_arrows(rng: Random, difficulty: int) -> Orient | None:
     return Orient(
         "PC has found this skeleton and these independences. Draw every arrow that follows.",
         result.skeleton,
-        solution=set(graph.directed),
-        why=lambda arc: _reason(reasons, arc),
+        solution=set(result.graph.directed),
+        why=explain_in_words(result.skeleton, reasons),
         figures=[Table("Independences", ("Pair", "Independent given"), rows)],
         hints=[
             "Look for a — c — b with no edge between a and b. If c is not in the set that "
@@ -109,17 +111,16 @@ def read_an_experiment(rng: Random, difficulty: int) -> Orient | None:
         return None
     if any(_is_borderline(t.p_value) for t in tests):
         return None
-    reasons = {v.arc: Remark(f"{v}.", edges={v.arc: "new"}) for v in result.verdicts if v.arc}
-    for step in result.trace:
-        if isinstance(step, MeekStep):
-            reasons[step.arc] = Remark(step_sentence(graph, step), edges={step.arc: "new"})
+    if any((t.p_value > _ALPHA) == (t.b in dag.descendants(x)) for t in tests):
+        return None  # a test has erred, and the table would contradict the answer
+    reasons = arrows_then_rules(graph, {v.arc: f"{v}." for v in result.verdicts if v.arc})
     rows = [(t.b, f"{t.correlation:.2f}", spell_p(t.p_value)) for t in tests]
     return Orient(
-        f"You set {x} at random in 200 samples. With α = {_ALPHA}, orient the edges at {x}, and "
-        "then whatever the Meek rules force.",
+        f"You set {x} at random and draw 200 rows. With α = {_ALPHA}, orient the edges at {x}, "
+        "and then whatever the Meek rules force.",
         graph,
         solution=set(result.graph.directed),
-        why=lambda arc: _reason(reasons, arc),
+        why=explain_in_words(graph, reasons),
         marks=Remark(nodes={x: "chosen"}),
         legend={"node:chosen": "set at random"},
         figures=[Table(f"Correlation with {x}", ("Node", "r", "Result"), rows)],
@@ -132,6 +133,15 @@ def read_an_experiment(rng: Random, difficulty: int) -> Orient | None:
     )
 
 
-def _reason(reasons: dict[Edge, Remark], arc: Edge) -> Remark:
-    found = reasons.get(arc) or reasons.get((arc[1], arc[0]))
-    return found or Remark(_NOT_FORCED.format(f"{arc[0]} → {arc[1]}"))
+def arrows_then_rules(graph: PDAG, sentences: dict[Edge, str]) -> dict[Edge, Remark]:
+    """A step for each of these arrows, and then for each that the Meek rules add."""
+    remarks = {}
+    for arc, sentence in sentences.items():
+        graph = orient(graph, [arc])
+        remarks[arc] = Remark(sentence, graph, edges={arc: "new"})
+    return remarks | rule_remarks(graph)
+
+
+def explain_in_words(graph: PDAG, reasons: dict[Edge, Remark]) -> Callable[[Edge], Remark]:
+    """Feedback on one arrow, without the step's picture, which would replace the learner's."""
+    return explain_orientation(graph, {arc: Remark(why.text) for arc, why in reasons.items()})
