@@ -97,6 +97,16 @@ def test_the_promised_number_of_experiments_finds_the_dag(n, soft):
     assert {puzzle.scene.ends(edge) for edge in puzzle.scene.edges} == arcs
 
 
+def test_the_binary_code_stays_hidden_until_it_is_followed():
+    puzzle = cd.StartingFromNothing(8)
+    puzzle.run({"a"})
+    assert "binary number" not in text_of(puzzle)
+    puzzle.follow_code()
+    assert "binary number" in text_of(puzzle)
+    puzzle.reset()
+    assert "binary number" not in text_of(puzzle)
+
+
 @pytest.mark.parametrize("widget", [cd.SampleGame, cd.StartingFromNothing])
 def test_the_hidden_dag_does_not_show(widget):
     first, second = widget(TRIANGLE), widget(cd.DAG((b, a) for a, b in TRIANGLE.edges))

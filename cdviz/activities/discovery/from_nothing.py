@@ -39,7 +39,7 @@ _LOOKS = {
 }
 _LEGEND = {
     "node:chosen": "next target",
-    "edge:ghost:tail:tail": "anything",
+    "edge:ghost:tail:tail": "nothing known",
     "edge:ghost:tail:arrow": "this arrow or no edge",
     "edge:line": "an edge, either way",
     "edge:arrow": "known arrow",
@@ -54,6 +54,8 @@ class Knowledge:
     experiments: tuple[Experiment, ...] = ()
     strikes: tuple[tuple[Answer, int], ...] = ()
     chosen: frozenset[Node] = frozenset()
+    follows_code: bool = False
+    """Until it is asked for, the code stays hidden: it answers the puzzle."""
 
 
 class FromNothing(Activity[Knowledge]):
@@ -93,9 +95,17 @@ class FromNothing(Activity[Knowledge]):
 
     def run(self, targets: Iterable[Node] | None = None) -> None:
         """Run an experiment on ``targets``, or on the chosen nodes. The empty set only watches."""
+        self._run(self.state.chosen if targets is None else targets, self.state.follows_code)
+
+    def follow_code(self) -> None:
+        """Run the next experiment of the binary-code design."""
+        self._refuse_if_finished()
+        self._run(next(nodes for nodes in self._design if nodes not in self.experiments), True)
+
+    def _run(self, targets: Iterable[Node], follows_code: bool) -> None:
         self._refuse_if_finished()
         now, empty = self.state, self._empty
-        ids = empty.ids_of(now.chosen if targets is None else targets, "An intervention is")
+        ids = empty.ids_of(targets, "An intervention is")
         experiment = Experiment(frozenset(empty.nodes_at(ids)), self.soft)
         strikes = strike_out(now.possible, self._truth, experiment) if self._all else []
         struck = {dag for _, dags in strikes for dag in dags}
@@ -105,15 +115,11 @@ class FromNothing(Activity[Knowledge]):
             left,
             (*now.experiments, experiment),
             tuple((answer, len(dags)) for answer, dags in strikes),
+            follows_code=follows_code,
         )
         self.advance(
             after, self._report(after), "info" if _open_pairs(after.relations) else "right"
         )
-
-    def follow_code(self) -> None:
-        """Run the next experiment of the binary-code design."""
-        self._refuse_if_finished()
-        self.run(next(nodes for nodes in self._design if nodes not in self.experiments))
 
     def new_puzzle(self, nodes: int | None = None) -> None:
         """Hide a new random DAG, on the same number of nodes unless told otherwise."""
@@ -132,25 +138,26 @@ class FromNothing(Activity[Knowledge]):
         sizes = [(str(size), size) for size in range(2, MOST_NODES + 1)]
         controls = [
             Button(label, self.run, primary=True, enabled=is_on, key="run"),
-            *[Button("Follow the code", self.follow_code, enabled=is_on)] * self._shows_code,
+            *[Button("Follow the code", self.follow_code, enabled=is_on)] * self._has_code,
             Choice("Nodes", self.new_puzzle, sizes, n),
             Button("New puzzle", self.new_puzzle, icon="random"),
         ]
         prompt = "Click the nodes to intervene on, if any, then run the experiment."
         rows = [(str(answer), count) for answer, count in now.strikes]
+        below = [self._gallery()] if self._all else [self._code_table()] * now.follows_code
         return View(
             prompt if is_on else "Press New puzzle, or undo and try for fewer experiments.",
             self._board.scene(self._empty, nodes=dict.fromkeys(now.chosen, "chosen"), extra=extra),
             stats=stats,
             legend=_LEGEND,
-            side=[Table("", ("The data says", "Struck"), rows)] if rows else [],
-            below=[self._gallery()] if self._all else [self._code_table()] * self._shows_code,
+            side=[Table("", ("The data says", "Rules out"), rows)] if rows else [],
+            below=below,
             controls=[controls],
             node_action="Choose",
         )
 
     @property
-    def _shows_code(self) -> bool:
+    def _has_code(self) -> bool:
         return not self._all and not self.soft
 
     def _deal(self, source: PDAG | int) -> tuple[Knowledge, str]:
@@ -174,10 +181,10 @@ class FromNothing(Activity[Knowledge]):
         self._design = binary_code_design(nodes)
         self._all = all_dags(nodes) if n <= MOST_LISTED else ()
         self._thumbnails = self._drawn_small() if self._all else []
-        kind = "soft: each target is nudged by a switch F of its own" if self.soft else "hard"
+        how = "is nudged by a switch of its own" if self.soft else "is set at random"
         return Knowledge(dict.fromkeys(combinations(nodes, 2), ANY_RELATION), self._all), (
-            f"One of the {count_text(number_of_dags(n))} DAGs on {n} nodes is hidden. An "
-            f"experiment tells you only who is independent of whom. Interventions are {kind}."
+            f"One of the {count_text(number_of_dags(n))} DAGs on {n} nodes is hidden. In an "
+            f"experiment each target {how}, and you learn only who is independent of whom."
         )
 
     def _drawn_small(self) -> list[Scene]:
@@ -215,14 +222,17 @@ class FromNothing(Activity[Knowledge]):
         if after.relations == now.relations and after.possible == now.possible:
             why = "every DAG still possible would have given these same answers"
             return (
-                f"{did} taught nothing about any pair: {why if self._all else 'try another cut'}."
+                f"{did} taught nothing about any pair: {why if self._all else 'try other targets'}."
             )
         new = {p: left for p, left in after.relations.items() if left != now.relations[p]}
         if self._all:
             text = f"{did} struck out {counted(len(now.possible) - len(after.possible), 'DAG')}."
         else:
             settled = sum(len(left) == 1 for left in new.values())
-            text = f"{did} narrowed {counted(len(new), 'pair')}, and settled {settled} of them."
+            parts = [f"settled {counted(settled, 'pair')}"] if settled else []
+            if partly := len(new) - settled:
+                parts.append(f"left {counted(partly, 'pair')} with two possibilities")
+            text = f"{did} {listing(parts)}."
         arrows = [(a, b) for (a, b), left in new.items() if left == {"→"}]
         arrows += [(b, a) for (a, b), left in new.items() if left == {"←"}]
         if arrows:

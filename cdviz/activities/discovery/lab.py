@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import garden, model_to_show
+from cdviz.activities.discovery.staging import garden, model_to_show, tally
 from cdviz.activities.view import Choice, Gallery, Note, Panel, Picture, Slider, View
 from cdviz.discovery.soft import Indicator, with_indicators
 from cdviz.drawing.plots import scatter
@@ -35,7 +35,7 @@ class Experimenting(Activity[Setting]):
 
     def __init__(self, source: LinearModel | PDAG | None, kind: str, seed: int) -> None:
         # Light rain, or it would drown the sprinkler's effect in the plots.
-        self.model = garden(rain=0.7) if source is None else model_to_show(source, seed)
+        self.model = garden(0.5, 1.5) if source is None else model_to_show(source, seed)
         self._board, self._seed = Board(self.model.dag), seed
         self._before = self.model.draw(ROWS, seed=(seed, 0))
         start = Setting(kind=_checked(kind))
@@ -83,7 +83,7 @@ class Experimenting(Activity[Setting]):
         return View(
             "Click a node to intervene on it, and again to stop.",
             board.scene(nodes=nodes, edges=dict.fromkeys(into if is_hard else (), "bad")),
-            stats={"targeted": dag.listing(now.targets) or "none"},
+            stats=tally(len(now.targets), "target"),
             legend=legend | ({"edge:bad": "cut"} if is_hard else {}),
             side=self._equations(changed),
             below=[Gallery("", [self._plot(a, b, after) for a, b in self._pairs()[:_PLOTS]])],
@@ -164,7 +164,7 @@ class Experimenting(Activity[Setting]):
             samples["after"] = after
         series = {name: (data.column(a), data.column(b)) for name, data in samples.items()}
         found = [
-            f"{np.corrcoef(xs, ys)[0, 1]:.2f}" if np.ptp(xs) and np.ptp(ys) else "undefined"
+            f"{np.corrcoef(xs, ys)[0, 1]:z.2f}" if np.ptp(xs) and np.ptp(ys) else "undefined"
             for xs, ys in series.values()
         ]
         plot = scatter(series, dag.label(a), dag.label(b), size=(250, 170), fit=True)

@@ -117,7 +117,7 @@ class PCStepping(Activity[Run]):
         below = []
         if self.at_last_frame:
             stats |= tally(len(result.conflicts), "conflict")
-            prompt = "Move the slider to see the result with more or fewer rows."
+            prompt = "Move the Rows slider to try more or less data, or press Back for the steps."
             if texts := [conflict.message for conflict in result.conflicts]:
                 more = len(texts) - _MOST_CONFLICTS_LISTED
                 texts[_MOST_CONFLICTS_LISTED:] = [f"And {more} more."] * (more > 0)

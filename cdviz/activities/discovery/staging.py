@@ -15,12 +15,12 @@ from cdviz.sem.independence import residuals
 from cdviz.sem.model import LinearModel
 
 
-def garden(rain: float = 2) -> LinearModel:
+def garden(cloud_to_rain: float = 2, rain_to_wet: float = 2) -> LinearModel:
     """The sprinkler example of Pearl (1988), made linear, with weights far from cancelling."""
     weights = {
-        ("cloud", "rain"): rain,
+        ("cloud", "rain"): cloud_to_rain,
         ("cloud", "sprinkler"): -1.5,
-        ("rain", "wet"): rain,
+        ("rain", "wet"): rain_to_wet,
         ("sprinkler", "wet"): 1,
         ("wet", "slippery"): 0.5,
     }
