@@ -166,14 +166,14 @@ class Mixture:
         reasons = []
         for u, v in ((i, j), (j, i)):
             if u in self._varying:
-                reasons.append(f"Node {labels[u]} varies with the hidden component.")
+                reasons.append(f"Node {labels[u]} varies, so the hidden component points at it.")
                 continue
             child = next(c for c in self._needed_children(u, v) if self._is_trap(c, v))
             other = "hidden component" if child in self._varying else labels[v]
             reasons.append(
-                f"To shield {labels[u]} from {labels[v]}, a set must hold {labels[child]} or a "
-                f"descendant of it, and that opens the collider {labels[u]} → {labels[child]} ← "
-                f"{other}."
+                f"To block the paths from {labels[u]} to {labels[v]} you must condition on "
+                f"{labels[child]} or a descendant of it, which opens the collider {labels[u]} → "
+                f"{labels[child]} ← {other}."
             )
         return " ".join(reasons)
 

@@ -60,7 +60,7 @@ class CadimStepper(ActivityWidget):
     >>> stepper = CadimStepper()
     >>> stepper.go_to(3)
     >>> stepper.message
-    'Layer 1 is 1: no candidate depends on it.'
+    'Layer 1 is {1}: no candidate depends on it.'
     """
 
     def __init__(

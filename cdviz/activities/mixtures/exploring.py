@@ -71,7 +71,7 @@ class MixtureExploring(Activity[Setting]):
             raise CdvizError(f"The plot needs some noise at {self._names.listing(fixed)}.")
         pair = (*structure.emergent_pairs, structure.nodes[:2])[0]
         start = Setting(mixture, pair, _best_given(structure, *pair))
-        super().__init__(start, self._verdict(start))
+        super().__init__(start, self._verdict(start, explain=False))
 
     @property
     def mixture(self) -> Mixture:
@@ -187,15 +187,16 @@ class MixtureExploring(Activity[Setting]):
         legend |= {"node:given": "conditioned on"} if state.given else {}
         legend |= {"node:chosen": "intervened on"} if state.do else {}
         pairs = [(self._names.listing(pair), pair) for pair in combinations(structure.nodes, 2)]
+        emergent = len(structure.emergent_pairs)
         return View(
             _MODES[state.mode].format(state.editing + 1),
             mixture_scene(self._board, structure, styles, dict.fromkeys(structure.varying, "Δ")),
             stats={
                 "true edge" + "s" * (len(structure.true_edges) != 1): len(structure.true_edges),
-                "emergent": len(structure.emergent_pairs),
+                "emergent pair" + "s" * (emergent != 1): emergent,
             },
             legend=legend,
-            main=[component_gallery(self._board, self.mixture, do=state.do, marked=state.editing)],
+            below=[component_gallery(self._board, self.mixture, do=state.do, marked=state.editing)],
             side=[self._picture()],
             controls=self._controls(),
             side_controls=[[Choice("Plot", lambda pair: self.plot(*pair), pairs, state.pair)]],
@@ -231,7 +232,7 @@ class MixtureExploring(Activity[Setting]):
                 said += f" {words} emergent: {listing(pairs)}."
         self.advance(state, f"{said}\n{self._verdict(state)}".strip())
 
-    def _verdict(self, state: Setting) -> str:
+    def _verdict(self, state: Setting, explain: bool = True) -> str:
         names, structure, (a, b) = self._names, state.after.mixture, state.pair
         subject = names.listing(state.pair)
         if state.given:
@@ -246,9 +247,11 @@ class MixtureExploring(Activity[Setting]):
             if not _separated_within(dag, a, b, state.given):
                 return f"{subject} are dependent: a path between them is open in component {k}."
         said = f"{subject} are independent inside each component, yet dependent in the mixture."
+        if not explain:
+            return said
         given = structure.separating_set(a, b)
         if given is None:
-            return f"{said} {structure.why_emergent(a, b)}"
+            return f"{said}\n{structure.why_emergent(a, b)}"
         return f"{said} Given {names.listing(given) or 'nothing'}, they would be independent."
 
     def _picture(self) -> Picture:
@@ -257,8 +260,8 @@ class MixtureExploring(Activity[Setting]):
         held = [f"{names.label(v)} = {x:g}" for v, x in zip(state.held, cut.values, strict=True)]
         caption = f"Rows with node {listing(held)}" if held else "All rows"
         caption += f" under {spell_do(names, state.do)}" if state.do else ""
-        caption += f". Correlation: {listing(map(_rounded, cut.within))} within, "
-        caption += f"{_rounded(cut.pooled)} mixed."
+        caption += f". Correlation by component: {listing(map(_rounded, cut.within))}. "
+        caption += f"Pooled: {_rounded(cut.pooled)}."
         if abs(cut.pooled) < 0.005 and not state.after.mixture.separated(*state.pair, state.given):
             caption += " Effects can cancel, so a correlation can miss a dependence."
         x_label, y_label = (f"node {names.label(v)}" for v in state.pair)
@@ -275,7 +278,7 @@ class MixtureExploring(Activity[Setting]):
         weight = min(0.95, max(0.05, weights[state.editing]))
         return [
             [
-                Choice("A click", lambda m: self._pick(mode=m), modes, state.mode, "buttons"),
+                Choice("Clicks", lambda m: self._pick(mode=m), modes, state.mode, "buttons"),
                 Button("Add component", self.add_component),
                 Button("Remove", self.remove_component, tooltip="Remove the framed component"),
             ],

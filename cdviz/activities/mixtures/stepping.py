@@ -108,14 +108,15 @@ class Story:
         relations, badges = self._relations(search.ancestors), dict[Node, str]()
         if not search.layers:
             yield Frame(2, "There are no candidates to put in order.", result="none")
+        spelt = [f"{{{', '.join(map(names.label, layer))}}}" for layer in search.layers]
         for k, layer in enumerate(search.layers, 1):
             badges = badges | dict.fromkeys(layer, f"L{k}")
             said = (
-                f"Layer {k} is {names.listing(layer)}: no candidate "
+                f"Layer {k} is {spelt[k - 1]}: no candidate "
                 f"{'outside the earlier layers ' * (k > 1)}depends on "
                 f"{'it' if len(layer) == 1 else 'them'}."
             )
-            result = "; ".join(map(names.listing, search.layers[:k]))
+            result = ", ".join(spelt[:k])
             styles = dict.fromkeys(layer, "witness")
             yield Frame(2, said, relations, nodes=styles, badges=badges, result=result)
 

@@ -40,8 +40,8 @@ def why_depends(mixture: Mixture, source: Node, target: Node, do: Collection[Nod
     if found := mixture.directed_path(source, target):
         cut = next(v for v in found[1][1:] if v in do)
         return (
-            f"every path {ends} is cut, as {names.spell(*found[1])} in component {found[0] + 1} is "
-            f"at {names.label(cut)}"
+            f"every path {ends} is cut (in component {found[0] + 1}, {names.spell(*found[1])} "
+            f"stops at {names.label(cut)})"
         )
     return f"no one component has a directed path {ends}"
 

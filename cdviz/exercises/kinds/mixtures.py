@@ -13,7 +13,7 @@ from cdviz.graphs.graph import DAG, reachable
 from cdviz.graphs.names import Node
 from cdviz.mixtures.model import Mixture
 
-_LEGEND = {"node:focus": "target", "edge:faded:tail:arrow": "in some component"}
+_LEGEND = {"node:focus": "target", "edge:line:tail:arrow": "in some component"}
 
 
 def _random_mixture(rng: Random, difficulty: int, arrows_each: int = 3) -> Mixture:
@@ -74,7 +74,7 @@ def mixture_ancestors(rng: Random, difficulty: int) -> PickNodes | None:
             "those of each other component.",
         ],
         steps=[why(v) for v in mixture.nodes if v != target],
-        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "faded")),
+        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "line")),
         legend=_LEGEND,
         figures=_figures(mixture),
         facts=_facts(mixture, target=target),
@@ -145,7 +145,9 @@ def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
         if target in do:
             return f"Intervening on {target} would cut a direct arrow too, so it proves nothing."
         if source not in do:
-            return f"{source} must be in the set: only a randomised node has no hidden causes."
+            return (
+                f"{source} must be in the set: otherwise a common cause could explain a dependence."
+            )
         if mixture.directed_path(source, target, do):
             text = f"A detour is left: {why_depends(mixture, source, target, do)}."
             return _path_remark(text, mixture, source, target, do)
@@ -167,7 +169,7 @@ def cut_the_detours(rng: Random, difficulty: int) -> PickNodes | None:
             f"Under {spell_do(names, best)}, {why_depends(mixture, source, target, best)}. "
             "A direct arrow would still show, so there is none.",
         ],
-        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "faded")),
+        marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "line")),
         legend=_LEGEND,
         figures=_figures(mixture),
         facts=_facts(mixture, source=source, target=target),
@@ -197,8 +199,8 @@ def breaking_set(rng: Random, difficulty: int) -> PickNodes | None:
         return "That breaks every cycle, but fewer nodes can." if len(chosen) > best.least else None
 
     return PickNodes(
-        f"The arrows show which ancestors of {target} are ancestors of each other. Choose a "
-        "smallest breaking set.",
+        f"Every other node is an ancestor of {target}, and the arrows show which of them are "
+        "ancestors of each other. Choose a smallest breaking set.",
         _bare(mixture),
         solution=set(best.nodes),
         judge=judge,
@@ -212,7 +214,7 @@ def breaking_set(rng: Random, difficulty: int) -> PickNodes | None:
             or ""
             for v in best.nodes
         ],
-        marks=Remark(nodes={target: "focus"}, extra=arrows(relations)),
-        legend={"node:focus": "target", "edge:arrow": "is an ancestor of"},
+        marks=Remark(nodes={target: "focus"}, extra=arrows(relations, "witness")),
+        legend={"node:focus": "target", "edge:witness": "is an ancestor of"},
         facts=_facts(mixture, target=target),
     )
