@@ -25,10 +25,10 @@ def test_clicks_draw_flip_and_remove():
         editor.click_node(node)
     assert editor.text == "a -> b\nb -> c\n"
     assert editor.view().stats == {
-        "Nodes": 3,
-        "Edges": 2,
-        "Class size": "3",
-        "Verification number": 1,
+        "nodes": 3,
+        "edges": 2,
+        "class size": "3",
+        "verification number": 1,
     }
     editor.click_edge("b", "c")
     assert "makes the v-structure a → b ← c. The class size goes from 3 to 1." in editor.message
@@ -114,7 +114,7 @@ def test_game_gives_nothing_away():
 def test_graph_too_large_to_draw_still_has_its_numbers():
     editor = Editing(cd.DAG((i, i + 1) for i in range(300)))
     editor.add_node("x")
-    assert editor.scene.note and editor.view().stats["Class size"] == "301"
+    assert editor.scene.note and editor.view().stats["class size"] == "301"
 
 
 @pytest.mark.parametrize("name", AWKWARD_DAGS)

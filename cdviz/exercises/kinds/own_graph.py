@@ -34,8 +34,8 @@ def orient_by_knowledge(dag: DAG, rng: Random) -> Orient | None:
         edges={arc: "new"},
     )
     return Orient(
-        f"Data gave you this essential graph. You also know that {dag.label(a)} is fixed before "
-        f"{dag.label(b)} happens, which settles the edge between them. Add that arrow, and every "
+        f"Observation gave you this essential graph. You also know that {dag.label(a)} happens "
+        f"before {dag.label(b)}, which settles the edge between them. Add that arrow, and every "
         "other that the Meek rules then force.",
         graph,
         solution=[arc, *rules],
@@ -62,7 +62,7 @@ def experiments_needed(dag: DAG, rng: Random) -> PickNodes | None:
     if not (arcs := [arc for arc, nodes in others.items() if 0 < len(nodes) < len(after) - 2]):
         return None
     arc = rng.choice(arcs)
-    name, ends = dag.spell(*arc), dag.listing(arc)
+    name, ends = dag.spell(*arc), " or ".join(map(dag.label, arc))
 
     def judge(nodes: frozenset[Node]) -> Remark | str | None:
         if len(nodes) != 1:
@@ -80,9 +80,9 @@ def experiments_needed(dag: DAG, rng: Random) -> PickNodes | None:
     revealed, chosen = orient(graph, cut), {best: "chosen"}
     rules = rule_remarks(revealed)
     return PickNodes(
-        f"You believe this DAG, and your conclusion rests on {name}. Data alone cannot orient that "
-        f"edge, and you cannot intervene on {ends}. Choose one node whose intervention would "
-        "confirm it.",
+        f"You believe this DAG, and your conclusion rests on {name}. Observation alone cannot "
+        f"orient that edge, and you cannot intervene on {ends}. Choose one node whose intervention "
+        "would confirm it.",
         dag,
         marks=Remark(edges={arc: "focus"}),
         legend={"edge:focus": "the arrow that matters"},
@@ -94,7 +94,7 @@ def experiments_needed(dag: DAG, rng: Random) -> PickNodes | None:
             f"They carry it along arrows, so look among the ancestors of {dag.label(arc[1])}.",
         ],
         steps=[
-            Remark("Data alone gives this essential graph.", graph),
+            Remark("Observation alone gives this essential graph.", graph),
             Remark(
                 f"Intervening on {dag.label(best)} reveals the edges there.",
                 revealed,
