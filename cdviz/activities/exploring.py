@@ -79,7 +79,7 @@ class ClassExploring(Activity[Walk]):
             outlook = (
                 "Every member of the class has this arrow."
                 if self.graph.has_arc(a, b)
-                else "Other members do have it reversed: reverse some other edges first."
+                else "It can turn later: reverse another arrow first."
             )
             self.say(f"{self._obstacle.sentence}\n{outlook}", "wrong")
         elif self.graph.has_arc(a, b):
@@ -108,7 +108,7 @@ class ClassExploring(Activity[Walk]):
     def sample(self) -> None:
         """Go to a member drawn uniformly."""
         (dag,) = sample_dags(self.graph, seed=self._seed + self.state.draws)
-        sentence = f"A random member, with every one equally likely. {self._change_to(dag)}"
+        sentence = f"A member drawn at random, all being equally likely. {self._change_to(dag)}"
         self._visit(dag, sentence, draws=self.state.draws + 1)
 
     def mark_covered(self, marked: bool = True) -> None:
@@ -125,7 +125,7 @@ class ClassExploring(Activity[Walk]):
             scene = self._board.scene(self.dag, edges=edges)
             legend |= {"edge:good": "covered: can be reversed"} if self.state.marks_covered else {}
         return View(
-            "Click an arrow to reverse it, if the class allows that.",
+            "Click an arrow to reverse it. It turns only if no independence would change.",
             scene,
             stats={"in the class": count_text(self.count), "visited": len(self.visited)},
             legend=legend,
@@ -152,7 +152,8 @@ class ClassExploring(Activity[Walk]):
 
     def _change_to(self, dag: DAG) -> str:
         changed = structural_hamming_distance(self.dag, dag)
-        return f"It has {counted(changed, 'arrow')} reversed." if changed else "It is the same DAG."
+        turned = f"It differs from the last in {counted(changed, 'arrow')}."
+        return turned if changed else "It is the same DAG."
 
     def _visit(self, dag: DAG, sentence: str, **changes: int) -> None:
         is_new = dag not in self.visited

@@ -52,7 +52,7 @@ class Verifying(Activity[Plan]):
         self._board = board_for(essential_graph(dag), dag)
         self._asked: Edge | None = None
         opening = (
-            "Someone who has only observed doubts this DAG. Which interventions would prove it?"
+            "A sceptic knows only the essential graph. Which interventions would prove this DAG?"
             if self._covered
             else "This DAG has no covered edge, so observation alone proves it."
         )
@@ -152,23 +152,23 @@ class Verifying(Activity[Plan]):
         proved = essential_graph(self.dag, [{v} for v in self.chosen])
         stats: dict[str, object] = {"chosen": len(self.chosen)}
         stats |= {"spent": _spelled(self.cost)} if self._has_costs else {}
-        stats |= {"covered, uncut": len(uncut)} if self.state.marks_covered else {}
+        stats |= {"left to cut": len(uncut)} if self.state.marks_covered else {}
         stats["DAGs possible" if uncut else "DAG possible"] = count_text(count_dags(proved))
         scene, legend = self._scene(uncut)
         side = side_picture(self._board, proved, "What your interventions would prove")
         if self._asked in uncut and self._asked:
             rival = reverse_covered(self.dag, *self._asked)
             side = side_picture(self._board, rival, "A rival that is not ruled out", [self._asked])
-        goal = "as cheaply as you can" if self._has_costs else "with as few as you can"
+        goal = "as cheaply" if self._has_costs else "with as few interventions"
         return View(
-            f"Click nodes to intervene on, to prove this DAG {goal}. Click an edge to query it.",
+            f"Prove this DAG {goal} as you can. Click a node to choose it, or an edge to query it.",
             scene,
             stats=stats,
             legend=legend,
             side=side,
             controls=[
                 [
-                    Button("Hint", self.hint),
+                    Button("Hint", self.hint, icon="lightbulb-o"),
                     Button("Show a best set", self.reveal),
                     Toggle("Mark covered edges", self.mark_covered, self.state.marks_covered),
                 ]
@@ -208,10 +208,12 @@ class Verifying(Activity[Plan]):
             if self._has_costs
             else f"with {counted(len(chosen), 'intervention')}"
         )
+        less = "for less" if self._has_costs else "with fewer"
         if not self._is_least(chosen):
-            return f"The DAG is proved {spent}, but it can be done for less.", "info"
+            advice = "Click a chosen node to take it back."
+            return f"The DAG is proved {spent}, but it can be done {less}. {advice}", "info"
         name = "" if self._has_costs else ": this is the verification number"
-        return f"The DAG is proved {spent}. Nobody can do it for less{name}.", "right"
+        return f"The DAG is proved {spent}. Nobody can do it {less}{name}.", "right"
 
     def _uncut_by(self, chosen: Iterable[Node]) -> tuple[Edge, ...]:
         return uncut_covered_edges(self.dag, [{v} for v in chosen])

@@ -16,6 +16,8 @@ from cdviz.activities.view import (
     Gallery,
     Message,
     Note,
+    Panel,
+    Picture,
     Rows,
     Toggle,
     View,
@@ -29,6 +31,7 @@ from cdviz.exercises.text_questions import ChooseMany, ChooseOne, Number
 from cdviz.graphs.names import Node
 
 _LONGEST_OPTION_IN_A_ROW = 6
+_MOST_NODES_AT_THE_SIDE = 8
 _NODE_VERBS: dict[type, str] = {PickNodes: "Choose", Play: "Intervene"}
 _EDGE_VERBS: dict[type, str] = {PickEdges: "Choose", Orient: "Turn"}
 
@@ -148,6 +151,7 @@ class Answering(Activity[Sheet]):
             p.image for panel in figures if isinstance(panel, Gallery) for p in panel.pictures
         ]
         scenes = [image for image in (scene, *images) if isinstance(image, Scene)]
+        beside = [panel for panel in figures if scene and _fits_beside(panel)]
         is_open = not sheet.shows_solution
         # The newest hint is the message, until something else is said.
         earlier = sheet.hints - (sheet.remark is not None and sheet.feedback is None)
@@ -158,8 +162,8 @@ class Answering(Activity[Sheet]):
             stats=self._stats(answer),
             legend=self._easel.legend(scenes, answer, style),
             message=message,
-            main=figures,
-            side=[Note(f"Hint {i}", as_remark(hint).text) for i, hint in hints],
+            main=[panel for panel in figures if panel not in beside],
+            side=[*beside, *(Note(f"Hint {i}", as_remark(hint).text) for i, hint in hints)],
             controls=[*(self._inputs() if is_open else ()), self._buttons()],
             node_action=is_open * _NODE_VERBS.get(type(question), ""),
             edge_action=is_open * _EDGE_VERBS.get(type(question), ""),
@@ -202,9 +206,10 @@ class Answering(Activity[Sheet]):
         forced = listing(before.spell(*arc) for arc in new if node not in arc)
         told = f"Intervening on {name} shows {cut}." + f" That forces {forced}." * bool(forced)
         if not game.left_open(moves):
-            told += "\nYou have found every arrow that was asked for."
+            then = self._instruction().removeprefix(game.how).replace("Then", "Now")
+            told += f"\nYou have found every arrow that was asked for.{then}"
         elif game.spent(moves) == game.budget:
-            told += "\nThe budget is spent."
+            told += "\nThe budget is spent, and some edges still have no arrow."
         self._change(moves, told)
 
     def _step(self) -> tuple[Any, Remark, str]:
@@ -251,3 +256,11 @@ class Answering(Activity[Sheet]):
             Button("Hint", self.hint, icon="lightbulb-o", enabled=bool(self.question.hints)),
             solution,
         ]
+
+
+def _fits_beside(panel: Panel) -> bool:
+    """Whether this is one small graph, which can be read in the narrow column."""
+    match panel:
+        case Gallery(pictures=[Picture(image=Scene() as scene)]):
+            return len(scene.nodes) <= _MOST_NODES_AT_THE_SIDE
+    return False

@@ -82,7 +82,7 @@ class Overview(Activity[int | None]):
             ),
             stats={
                 "lessons passed": f"{[*statuses.values()].count('passed')} of {len(LESSONS)}",
-                "kinds mastered": sum(now.status == "mastered" for now in standing.values()),
+                "exercises mastered": sum(now.status == "mastered" for now in standing.values()),
             },
             legend={f"node:{style}": status for status, style in _STYLES.items()}
             | {"edge:new": "into this lesson"},
@@ -92,8 +92,8 @@ class Overview(Activity[int | None]):
                 standing_table(str(lesson), {kind: standing[kind] for kind in _kinds(lesson)}),
                 Note(
                     "",
-                    "Solve one exercise of each kind to pass a lesson. Solve "
-                    f"{STREAK_TO_MASTER} in a row, first time and with no hint, to master it.",
+                    "Solve each of a lesson's exercises once to pass it. To master an exercise, "
+                    f"solve {STREAK_TO_MASTER} in a row unaided: first time, and with no hint.",
                 ),
             ],
             side_controls=[

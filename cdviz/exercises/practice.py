@@ -84,7 +84,7 @@ class Exercising(Answering):
         self.attempts = self._log.attempts() if self._log else [*self.attempts, attempt]
 
     def _buttons(self) -> Sequence[Control]:
-        is_done = bool(self.feedback) or self.state.shows_solution
+        is_done = bool(self.feedback) or (self.state.shows_solution and self.at_last_frame)
         another = Button("Another", self.another, primary=is_done, icon="random")
         return [*super()._buttons(), another, *self._menus()]
 

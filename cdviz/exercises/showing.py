@@ -12,7 +12,7 @@ from cdviz.graphs.mixed import TAIL
 _MEANINGS = {
     "line": "undirected",
     "chosen": "chosen",
-    "new": "new",
+    "new": "look here",
     "focus": "look here",
     "witness": "the reason",
     "good": "look here",
@@ -55,8 +55,10 @@ class Easel:
         """What each style means in these scenes, which show ``answer`` in ``style``."""
         drawn = self._answer(answer, style)
         meanings = dict(_MEANINGS)
+        if isinstance(self.question, Orient):  # it may be drawn the right way round
+            meanings["bad"] = "the edge that you got wrong"
         if isinstance(self.question, Play):
-            meanings |= {"chosen": "intervened on", "bad": "still undirected"}
+            meanings |= {"chosen": "intervened on", "new": "just found", "bad": "still undirected"}
         else:
             used = [*drawn.nodes.values(), *drawn.edges.values()]
             meanings |= dict.fromkeys(used, "right" if style else "your choice")

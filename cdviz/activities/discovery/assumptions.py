@@ -15,7 +15,7 @@ from cdviz.graphs.mixed import ARROW, TAIL
 from cdviz.graphs.names import Edge
 from cdviz.graphs.separation import d_separated
 from cdviz.sem.data import DataMatrix, Floats
-from cdviz.sem.independence import FisherZ, TestResult, spell_p
+from cdviz.sem.independence import FisherZ, TestResult
 from cdviz.sem.model import generator
 
 ROWS = 400
@@ -28,16 +28,17 @@ class Story:
     statement: str
     places: dict[str, tuple[float, float]]
     arcs: tuple[Edge, ...]
-    query: tuple[str, ...]
+    query: tuple[str, str]
     simulate: Callable[[Floats, bool], tuple[Floats, ...]]
     holds: str
     fails: str
     unseen: tuple[Edge, ...] = ()
 
 
-def _blurred_middle(noise: Floats, broken: bool) -> tuple[Floats, ...]:
-    level = 1.5 * noise[0] + noise[1]
-    return noise[0], level + 2.5 * broken * noise[3], level + noise[2]
+def _selected_cases(noise: Floats, broken: bool) -> tuple[Floats, ...]:
+    merit = noise[0] + noise[1] + 0.5 * noise[2]
+    seen = merit > (0 if broken else -np.inf)
+    return merit[seen], noise[0][seen], noise[1][seen]
 
 
 def _cancelling_paths(noise: Floats, broken: bool) -> tuple[Floats, ...]:
@@ -60,13 +61,14 @@ STORIES = {
     "Markov": Story(
         "Given its parents, each node is independent of everything but its descendants. So "
         "d-separated nodes are independent.",
-        {"dose": (0, 0), "blood level": (170, 70), "relief": (340, 0)},
-        (("dose", "blood level"), ("blood level", "relief")),
-        ("dose", "relief", "blood level"),
-        _blurred_middle,
-        "A drug acts only through its level in the blood, which we measure exactly.",
-        "Now the blood test is crude. The recorded level no longer carries all that the dose "
-        "does, so holding it fixed blocks too little. We would add a false arrow, dose → relief.",
+        {"admitted": (160, 110), "grades": (0, 0), "sport": (320, 0)},
+        (),
+        ("grades", "sport"),
+        _selected_cases,
+        "Grades and skill at sport are unrelated, and we have records of every pupil.",
+        "Now we see only pupils whom a college admitted for their grades or their sport. That "
+        "conditions on a collider without our knowing, and we would draw a false edge.",
+        (("grades", "admitted"), ("sport", "admitted")),
     ),
     "faithfulness": Story(
         "Only d-separated nodes are independent: no independence is a coincidence.",
@@ -121,8 +123,7 @@ class Doubting(Activity[tuple[str, bool]]):
     @property
     def test(self) -> TestResult:
         """The test of the one independence that is on show."""
-        a, b, *given = STORIES[self.assumption].query
-        return FisherZ(self._data())(a, b, given)
+        return FisherZ(self._data())(*STORIES[self.assumption].query, ())
 
     def choose(self, assumption: str, broken: bool = False) -> None:
         """Show an assumption, as it holds or as it fails."""
@@ -132,19 +133,19 @@ class Doubting(Activity[tuple[str, bool]]):
     def view(self) -> View:
         story, test = STORIES[self.assumption], self.test
         dag = DAG(story.arcs, story.places)
-        nodes = {test.a: "focus", test.b: "focus"} | dict.fromkeys(test.given, "given")
-        legend = {"node:focus": "the pair", "edge:arrow": "the graph we believe"}
-        if test.given:
-            legend["node:given"] = "conditioned on"
+        nodes = {test.a: "focus", test.b: "focus"}
+        legend = {"node:focus": "the pair"}
+        if story.arcs:
+            legend["edge:arrow"] = "the graph we believe"
         for v in dag.nodes:
             if v not in nodes and not dag.neighbours(v):
                 nodes[v], legend["node:hidden"] = "hidden", "not measured"
         extra = [(a, b, TAIL, ARROW, "bad") for a, b in story.unseen if self.broken]
         if extra:
-            legend["edge:bad"] = "what it leaves out"
-        says = d_separated(dag, test.a, test.b, test.given), test.p_value > 0.001
+            legend["edge:bad"] = "what our graph leaves out"
+        says = d_separated(dag, test.a, test.b), test.p_value > 0.001
         graph_says, data_says = ("independent" if apart else "dependent" for apart in says)
-        caption = f"r = {test.correlation:.2f}, {spell_p(test.p_value)}."
+        caption = f"{len(self._data().values)} rows, r = {test.correlation:.2f}."
         options = [(name.capitalize(), name) for name in STORIES]
         return View(
             "Choose an assumption, then break it. Do the graph and the data still agree?",
@@ -152,10 +153,12 @@ class Doubting(Activity[tuple[str, bool]]):
             stats={"in the graph": graph_says, "in the data": data_says},
             legend=legend,
             main=[Note(f"The {self.assumption} assumption", story.statement)],
-            side=[pair_plot(self._data(), test.a, test.b, test.given, caption)],
+            side=[pair_plot(self._data(), test.a, test.b, caption=caption)],
             controls=[
-                [Choice("Assumption", self.choose, options, self.assumption, "buttons")],
-                [Toggle("Break it", lambda on: self.choose(self.assumption, on), self.broken)],
+                [
+                    Choice("Assumption", self.choose, options, self.assumption, "buttons"),
+                    Toggle("Break it", lambda on: self.choose(self.assumption, on), self.broken),
+                ]
             ],
         )
 

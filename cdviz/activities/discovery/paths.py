@@ -124,7 +124,7 @@ class Separating(Activity[Query]):
             prompt,
             scene,
             stats=stats,
-            legend=_LEGEND,
+            legend={"edge:arrow": "cause to effect"} if answer is None else _LEGEND,
             side=side,
             below=below,
             controls=[controls],
@@ -153,10 +153,10 @@ class Separating(Activity[Query]):
         verdict = repr(answer).splitlines()[0]
         if answer.separated:
             reason = "Every path between them is blocked" if answer.paths else "No path joins them"
-            return f"{verdict}\n{reason}, so the data shows no slope beyond chance."
+            return f"Independent: expect no slope beyond chance.\n{verdict} {reason}."
         strength = abs(self._correlation(answer, exact=True))
         if strength < 1e-9:
             return f"{verdict}\nYet they are independent: the weights cancel, against faithfulness."
         if strength < _TOO_WEAK_TO_SEE:
-            return f"{verdict}\nThe dependence is real, but too weak to see in {ROWS} rows."
-        return f"{verdict}\nSo expect a slope in the data."
+            return f"Dependent, but too weakly to see in {ROWS} rows.\n{verdict}"
+        return f"Dependent: expect a slope in the plot.\n{verdict}"

@@ -148,14 +148,17 @@ class MeekStepping(Activity[Progress]):
         stats: dict[str, object] = {"undirected": len(slide.graph.undirected)}
         if self.has_player:
             stats["steps"] = f"{self.frame} of {self.frame_count - 1}"
-            prompt = "Press Next or Play. Click any edge to ask why it is an arrow, or why not."
+            lead = "That was the last step." if self.at_last_frame else "Press Next or Play."
+            prompt = f"{lead} Click any edge to ask why it is an arrow, or why not."
         else:
             stats["oriented by you"] = len(self.state.made)
             prompt = "Click an undirected edge, choose a direction and a rule, and press Check."
+            if self.state.made and self.state.arc is None:
+                prompt = "Click another undirected edge, or press No rule applies if you are done."
         controls: list[Control] = [Choice("Mode", self.set_mode, MODES, self.state.mode, "buttons")]
         if not self.has_player:
             controls += [
-                Button("Hint", self.hint),
+                Button("Hint", self.hint, icon="lightbulb-o"),
                 Button("No rule applies", self.declare_finished),
             ]
         return View(

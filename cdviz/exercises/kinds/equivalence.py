@@ -123,9 +123,11 @@ def _comparison(first: DAG, second: DAG, names: tuple[str, str]) -> Remark:
         text = difference.sentence.replace("the first DAG", names[0], 1)
         text = text.replace("the second DAG", names[1], 1)
         return Remark(text, edges=dict.fromkeys(pairwise(nodes), "witness"))
+    shared = f"both have {spell_v_structures(first)}"
+    if not v_structures(first):
+        shared = "neither has a v-structure"
     return Remark(
-        f"The skeletons of {listing(names)} match, and both have {spell_v_structures(first)}. "
-        "Other arrows may differ.",
+        f"The skeletons of {listing(names)} match, and {shared}. So they are equivalent.",
         edges=dict.fromkeys(v_structure_arcs(first), "witness"),
     )
 
@@ -220,7 +222,7 @@ def class_size(dag: DAG, rng: Random) -> Number:
             text = f"There are fewer than {number:g}. No member has a cycle or a new v-structure."
         return Remark(text, edges=dict.fromkeys(graph.undirected, "focus"))
 
-    steps = [Remark("Every member keeps the arrows, so only the undirected edges vary.")]
+    steps = [Remark("Members differ only in how they direct the undirected edges.")]
     if size <= _MOST_MEMBERS_SHOWN:
         varied = dict.fromkeys(graph.undirected, "new")
         members = enumerate(list_dags(graph), start=1)
@@ -231,8 +233,7 @@ def class_size(dag: DAG, rng: Random) -> Number:
         factors = " × ".join(map(str, pieces.values()))
         steps.append(Remark(f"The pieces are independent: {factors} = {prod(pieces.values())}."))
     return Number(
-        "This essential graph has an arrow wherever all the DAGs of a Markov equivalence class "
-        "agree. How many DAGs are in the class?",
+        "This is the essential graph of an equivalence class. How many DAGs are in the class?",
         graph,
         solution=size,
         why=why,

@@ -96,7 +96,7 @@ def independent_nodes(dag: DAG, rng: Random) -> PickNodes | None:
         return _told(answer.open_path) if answer.open_path else Remark(repr(answer))
 
     return PickNodes(
-        f"Which nodes are d-separated from {dag.label(a)} given {dag.listing(given)}?",
+        f"Given {dag.listing(given)}, which nodes are d-separated from node {dag.label(a)}?",
         dag,
         solution=apart,
         why=why,
@@ -145,24 +145,24 @@ def find_a_separator(dag: DAG, rng: Random) -> PickNodes | None:
 
 
 _MEANINGS = {
-    "The Markov condition": "it fails when d-separated nodes are dependent, as when the variable "
-    "that should block a path is recorded too coarsely",
+    "The Markov condition": "it fails when d-separated nodes are dependent, as when the cases "
+    "were selected by an effect of both",
     "Faithfulness": "it fails when effects cancel, so that connected nodes look independent",
     "Acyclicity": "it fails when a variable affects itself through others",
     "Causal sufficiency": "it fails when something unmeasured causes two measured variables",
 }
 _CASES = {
     "The Markov condition": (
-        "Speed causes braking distance only through energy. You record energy just as 'low' or "
-        "'high', and within each class, speed still predicts braking distance.",
-        "Study affects marks only through knowledge. You measure knowledge with one quiz question, "
-        "and among those who get it right, study still predicts marks.",
+        "Acting talent and looks are unrelated, and have no common cause. You study only film "
+        "stars, and find that the better looking tend to act worse.",
+        "Two illnesses strike independently. Your records come from a hospital, which admits "
+        "people with either, and there the two are correlated.",
     ),
     "Faithfulness": (
         "A pill raises the risk of a clot directly, and lowers it by exactly as much by preventing "
         "pregnancy. Clots are equally common with and without it.",
         "A subsidy raises a family's income, and the tax that comes with it takes exactly the same "
-        "amount away. The data shows no link between subsidy and income.",
+        "amount away. The data show no link between subsidy and income.",
     ),
     "Acyclicity": (
         "More hares feed more lynxes, and more lynxes eat more hares. You have one long-run "
@@ -186,7 +186,7 @@ def broken_assumption(rng: Random, difficulty: int) -> ChooseOne:
         options=shuffled(rng, {text: f"{text}: {why}." for text, why in _MEANINGS.items()}),
         solution=name,
         hints=[
-            "Is there a loop, a missing variable, a blurred variable, or an exact coincidence?",
+            "Is there a loop, a missing variable, a selected sample, or an exact coincidence?",
             f"It is neither “{left_out[0]}” nor “{left_out[1]}”.",
         ],
         steps=[f"{name}: {_MEANINGS[name]}."],

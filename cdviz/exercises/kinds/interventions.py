@@ -25,7 +25,7 @@ from cdviz.graphs.meek import meek_closure, orient
 from cdviz.graphs.members import list_dags, sample_dags
 from cdviz.graphs.names import Edge, Node
 
-_TARGET_LEGEND = {"node:given": "intervened on"}
+_TARGET_LEGEND = {"node:chosen": "intervened on"}
 
 
 def open_dag(rng: Random, nodes: int, density: float) -> DAG:
@@ -62,7 +62,7 @@ def what_responds(rng: Random, difficulty: int) -> PickNodes | None:
         "value yourself. Which other nodes can change as a result?",
         dag,
         marks=Remark(nodes={target: "given"}),
-        legend=_TARGET_LEGEND,
+        legend={"node:given": "intervened on"},
         solution=effects,
         why=why,
         hints=[
@@ -97,7 +97,7 @@ def cut_edges(rng: Random, difficulty: int) -> PickEdges | None:
         f"You intervene on {graph.listing(targets)} together, in one experiment. Which edges does "
         "it reveal directly, before any Meek rule fires?",
         graph,
-        marks=Remark(nodes=dict.fromkeys(targets, "given")),
+        marks=Remark(nodes=dict.fromkeys(targets, "chosen")),
         legend=_TARGET_LEGEND,
         solution=[edge for edge, ends in inside.items() if ends == 1],
         why=why,
@@ -144,7 +144,7 @@ def intervention_orients(dag: DAG, rng: Random) -> Orient | None:
         f"This is an essential graph. You intervene on {name}. Of its neighbours, "
         f"{', and '.join(seen)}. Add every arrow that you can now be sure of.",
         graph,
-        marks=Remark(nodes={target: "given"}),
+        marks=Remark(nodes={target: "chosen"}),
         legend=_TARGET_LEGEND,
         solution=reasons | rules,
         why=explain_orientation(graph, reasons | rules),
@@ -202,9 +202,10 @@ def best_intervention(rng: Random, difficulty: int) -> PickNodes | None:
         judge=judge,
         praise=f"Whatever the answer, at most {counted(least, 'edge')} can stay undirected.",
         hints=[
-            "Edges beyond an arrow that points away from your node tend to follow by R1. Those "
-            "behind an arrow that points into it do not.",
-            f"Look for a node with no large piece on any side. The best one leaves {least}.",
+            "An arrow out of your node sets off R1, and orients the edges beyond it. An arrow into "
+            "it does not, so that is the answer to fear.",
+            "Look for a node with no large piece on any side. The best one leaves "
+            f"{counted(least, 'edge')} undirected.",
         ],
         steps=[
             at_worst(max(left, key=left.__getitem__)),
@@ -226,10 +227,10 @@ def _game(prompt: str, dag: DAG, hints: list[Remark | str]) -> Play | None:
         moves.append(node)
         cut = oracle.intervene({node})
         forced = [a for a in oracle.graph.directed if not before.has_arc(*a) and a not in cut]
+        rest = f"at most {needed - 1} more will be needed" if needed > 1 else "that is enough"
         text = (
-            f"Intervene on {node}. Whatever the answers, {counted(needed, 'intervention')} will "
-            "do from here, this one included.\n"
-            f"It shows {listing(dag.spell(*arc) for arc in cut)}."
+            f"Intervene on {node}. Whatever it shows, {rest}.\n"
+            f"Here it shows {listing(dag.spell(*arc) for arc in cut)}."
         )
         text += f" That forces {listing(dag.spell(*arc) for arc in forced)}." * bool(forced)
         lit = dict.fromkeys([*cut, *forced], "new")

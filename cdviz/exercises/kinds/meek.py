@@ -60,8 +60,8 @@ def explain_orientation(graph: PDAG, reasons: dict[Edge, Remark]) -> Callable[[E
             text = f"{graph.spell(a, b)} points the wrong way. {reason.text}"
             return Remark(text, nodes=reason.nodes, edges=reason.edges)
         return Remark(
-            f"Nothing forces {graph.spell(a, b)}. The DAG shown here fits just as well, and it "
-            f"has {graph.spell(b, a)}.",
+            f"Nothing forces {graph.spell(a, b)}. In place of your answer, the graph now shows "
+            f"a DAG that fits just as well and has {graph.spell(b, a)}.",
             consistent_extension(meek_closure(orient(closed, [(b, a)]))),
         )
 
@@ -151,13 +151,14 @@ def _edge_where_only(
 def apply_meek_rules(rng: Random, difficulty: int) -> Orient | None:
     graph = _partly_known(rng, nodes=4 + difficulty)
     steps = meek_steps(graph)
-    is_varied = len({step.rule for step in steps}) >= min(difficulty, 2)
-    if not (difficulty <= len(steps) < len(graph.undirected) <= 3 + 2 * difficulty and is_varied):
+    rules = {step.rule for step in steps}
+    suits = rules <= {"R1", "R2"} if difficulty == 1 else len(rules) > 1
+    if not (difficulty <= len(steps) < len(graph.undirected) <= 3 + 2 * difficulty and suits):
         return None
     reasons = rule_remarks(graph)
     return Orient(
-        "Every v-structure is already drawn. Add each arrow that the Meek rules force, and leave "
-        "the other edges undirected.",
+        "The arrows are known, and no new v-structure may appear. Add each arrow that the Meek "
+        "rules force, and leave the other edges undirected.",
         graph,
         solution=reasons,
         why=explain_orientation(graph, reasons),
@@ -183,7 +184,8 @@ def _derivation(dag: DAG) -> tuple[Remark, dict[Edge, Remark]]:
     """The two stages from a DAG to its essential graph: v-structures, then rules."""
     arcs = v_structure_arcs(dag)
     pattern = orient(skeleton(dag), arcs)
-    text = f"The DAG has {spell_v_structures(dag)}. Only the arrows of a v-structure are kept."
+    kept = "those arrows alone" if arcs else "its skeleton"
+    text = f"The DAG has {spell_v_structures(dag)}. Start from {kept}."
     return Remark(text, pattern, edges=dict.fromkeys(arcs, "new")), rule_remarks(pattern)
 
 

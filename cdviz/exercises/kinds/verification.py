@@ -3,6 +3,7 @@
 from collections.abc import Set
 from random import Random
 
+from cdviz.activities.exploring import covered_sentence
 from cdviz.design.verification import uncut_covered_edges, verification_number, verifying_set
 from cdviz.errors import counted, listing
 from cdviz.exercises import Number, PickEdges, PickNodes, Remark, kind_on_graph, random_dag
@@ -12,7 +13,7 @@ from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Edge, Node
 
-_DEFINITION = "An arrow is covered when its two ends have the same parents, apart from the tail."
+_DEFINITION = "An arrow u → v is covered when v's parents are exactly u's parents, plus u."
 _CRITERION = (
     "Single-node interventions verify a DAG exactly when they touch every one of its covered edges."
 )
@@ -52,13 +53,8 @@ def _covered_or_not(dag: DAG, arc: Edge) -> Remark:
             nodes={w: "witness"},
             edges={**dict.fromkeys(obstacle.pattern, "witness"), arc: "focus"},
         )
-    shared = dag.parents(a)
-    reason = f"{dag.label(a)} has no parent, and {dag.label(b)} has no other"
-    if shared:
-        reason = f"apart from {dag.label(a)} itself, both ends have just {dag.listing(shared)}"
-        reason += " as parents" if shared[1:] else " as a parent"
-    edges = {(w, end): "witness" for w in shared for end in arc}
-    return Remark(f"{dag.spell(a, b)} is covered: {reason}.", edges={**edges, arc: "focus"})
+    edges = {(w, end): "witness" for w in dag.parents(a) for end in arc}
+    return Remark(covered_sentence(dag, a, b), edges={**edges, arc: "focus"})
 
 
 def _all_covered(dag: DAG) -> Remark:
@@ -88,7 +84,7 @@ def mark_covered_edges(dag: DAG, rng: Random) -> PickEdges:
         hints=[
             _DEFINITION,
             Remark(
-                "Each badge counts a node's parents. A covered arrow goes up by exactly one.",
+                "Each badge counts a node's parents. Along a covered arrow, it rises by one.",
                 badges={v: len(dag.parents(v)) for v in dag.nodes},
             ),
             f"This DAG has {counted(len(covered), 'covered arrow')}.",
@@ -109,7 +105,7 @@ def find_verification_number(dag: DAG, rng: Random) -> Number:
         elif number == len(covered.edges):
             text = "That is the number of covered edges, but one node can touch several of them."
         elif number == len(essential_graph(dag).undirected):
-            text = "That is the number of undirected edges, but only the covered ones need a touch."
+            text = "That is the number of undirected edges, but only the covered ones must be cut."
         else:
             text = f"Fewer than {number:g} will do. Only the covered edges need to be touched."
         return Remark(text, edges=covered.edges)
