@@ -4,15 +4,15 @@ ipycytoscape cannot remove an element safely, so elements are built once and the
 hidden. It also cannot fit a view that is off screen, so the size and zoom are worked out here.
 """
 
+import sys
 from collections import Counter
 from collections.abc import Callable
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 from urllib.parse import quote
 
-import ipycytoscape
 import ipywidgets
-import traitlets
 
 from cdviz.drawing import palette
 from cdviz.drawing.scene import NODE_HEIGHT, Point, Scene, SceneEdge, SceneNode
@@ -29,6 +29,39 @@ _LEAST_READABLE_ZOOM = 0.8
 _MOST_ZOOM = 1.3
 _SPARE_ELEMENTS = 20
 _DRAG_PIXELS = 5
+
+
+class _OnFirstUse:
+    def __init__(self, module: str) -> None:
+        self._module = module
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(import_module(self._module), name)
+
+
+def _import_ipycytoscape() -> Any:
+    """It loads pandas and networkx for converters that we never call, tripling the first paint."""
+    aliases = {"pandas": "pd", "networkx": "nx"}
+    unloaded = aliases.keys() - sys.modules.keys()
+    sys.modules.update(dict.fromkeys(unloaded))  # type: ignore[arg-type]
+    try:
+        from ipycytoscape import cytoscape
+    finally:
+        for name in unloaded:
+            del sys.modules[name]
+    for name in unloaded:
+        setattr(cytoscape, aliases[name], _OnFirstUse(name))
+    return cytoscape
+
+
+ipycytoscape = _import_ipycytoscape()
+
+
+class _Cytoscape(ipycytoscape.CytoscapeWidget):  # type: ignore[misc, name-defined]
+    def __init__(self, **traits: Any) -> None:
+        # The parent's constructor would call those converters, and leak a spare graph.
+        ipywidgets.DOMWidget.__init__(self, graph=ipycytoscape.Graph(), **traits)
+        self.on_msg(self._handle_interaction)
 
 
 class Canvas(ipywidgets.Box):  # type: ignore[misc]
@@ -165,13 +198,6 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
     def _edge_tapped(self, event: dict[str, Any]) -> None:
         if edge := self._edges.get(event["data"]["id"]):
             self._on_edge(*self.scene.ends(edge))
-
-
-class _Cytoscape(ipycytoscape.CytoscapeWidget):  # type: ignore[misc]
-    @traitlets.observe("graph")
-    def _close_replaced_graph(self, change: Any) -> None:
-        """The constructor opens two graphs, and forgets the first."""
-        change.old.close()
 
 
 def _fit(scene: Scene) -> tuple[int, int, float]:
