@@ -167,7 +167,7 @@ class Racing(Activity[Race]):
         graphs = [("your graph", "")] * (self._own is not None) + [(f, f) for f in FAMILIES]
         menus: list[Control] = [Choice("Graphs", self.use_family, graphs, race.family)]
         if race.family:
-            truths = [("uniform", True), ("as generated", False)]
+            truths = [("any DAG", True), ("as generated", False)]
             menus += [
                 Choice("Truth", self.draw_uniformly, truths, race.uniform),
                 Choice("Plot by", self.plot_by_size, [("ν", False), ("size", True)], race.by_size),

@@ -80,7 +80,7 @@ class Adversary:
         self.reason = "No undirected edge was cut, so there was nothing to choose."
         if parts:
             self.reason = (
-                "Of all the answers that some DAG could still give, nature chose one that "
+                "Of all the answers that some DAG could still give, the adversary chose one that "
                 f"{'leaves' if exact else 'seems to leave'} you the most to do."
             )
         arcs = ((u, v) for part in parts for v in part for u in links[v] & parents[v])

@@ -91,7 +91,8 @@ def _checks(situation: Situation) -> Ids:
 
 
 def _search_near(situation: Situation, near: Ids, radius: int) -> Iterator[Round]:
-    where = f"The expert erred, so search within {counted(radius, 'step')} of the checks."
+    reach = counted(radius, "step")
+    where = f"The expert erred, but may be close: search within {reach} of the nodes checked."
     for batch in separator_search(situation, near):
         yield replace(batch, reason=f"{where} {batch.reason}")
 

@@ -78,7 +78,7 @@ def within_budget(situation: Situation) -> Iterator[Round]:
         gain = sum(g for v, g in zip(best.nodes, best.gains, strict=True) if index[v] in ids)
         reason = (
             f"Intervening on {situation.names(ids)} orients {'' if best.exact else 'about '}"
-            f"{figure(gain)} of the open edges on average. Each choice is the one that adds most"
+            f"{figure(gain)} of the open edges on average. It is the greedy choice, which adds most"
             f"{'' if situation.rules.costs is None else ' for its cost'}."
         )
         yield situation.round([Step(ids, reason)], family)

@@ -85,20 +85,18 @@ def best_step(
         return central_step(situation, part)
     v = appraisal.best(worst_case)
     move, name = appraisal.moves[v], situation.graph.labels[v]
-    amount = figure(move[worst_case])
-    if situation.rules.costs is not None:
-        amount = f"a cost of {amount}"
-    else:
-        amount += " intervention" if amount == "1" else " interventions"
-    start = f"Starting with {name}, its component of {len(part):,} nodes takes"
+    goal = "finish" if len(part) == len(situation.graph.nodes) else "finish its component"
     if not part <= situation.wanted:
-        start = f"Starting with {name}, the target edges in its component take"
-    if not appraisal.exact:
-        measure = "at worst" if worst_case else "on average"
-        return Step([v], f"{start} an estimated {amount.removeprefix('a ')} {measure}, the least.")
-    if worst_case or move.worst - move.mean < _NEGLIGIBLE:
-        return Step([v], f"{start} {amount} at most. No other start does better.")
-    return Step([v], f"{start} {amount} on average. No other start does better.")
+        goal = "orient the target edges of its component"
+    amount = "an estimated " * (not appraisal.exact) + figure(move[worst_case])
+    if situation.rules.costs is None:
+        amount = f"in {amount} intervention{'s' * (figure(move[worst_case]) != '1')}"
+    else:
+        amount = f"for {amount}"
+    is_certain = appraisal.exact and move.worst - move.mean < _NEGLIGIBLE
+    measure = "at worst" if worst_case or is_certain else "on average"
+    verdict = f"No other start {'does' if appraisal.exact else 'looks'} better."
+    return Step([v], f"Starting at {name}, you can {goal} {amount} {measure}. {verdict}")
 
 
 @dataclass(frozen=True)
@@ -171,14 +169,14 @@ def review(
     exact = views[0].exact and all(move.exact for move in moves)
     summary = (
         f"Perfect play {'needs' if worst_case else 'averages'} {'' if exact else 'about '}"
-        f"{figure(par)}, and you used {figure(spent)}. "
+        f"{figure(par)}, and you {'used' if rules.costs is None else 'spent'} {figure(spent)}. "
     )
     if any(move.loss is None for move in moves):
         summary += "Some of your moves could not be rated."
     else:
         skill = f"Your choices cost {figure(loss)}"
         summary += "Every move was a best move" if loss < _NEGLIGIBLE else skill
-        fortune = f", and luck {'saved' if luck > 0 else 'cost'} you {figure(abs(luck))}."
+        fortune = f". Luck {'saved' if luck > 0 else 'cost'} you {figure(abs(luck))}."
         summary += "." if abs(luck) < _NEGLIGIBLE else fortune
     return GameReview(moves, par, loss, luck, spent, exact, summary)
 
@@ -211,7 +209,7 @@ def _review_move(
     elif loss < _NEGLIGIBLE:
         comment = "A best move." if exact else "As good as any, by the estimate."
     else:
-        comment = f"{graph.label(before.best)} was better by {about}{figure(loss)}."
+        comment = f"Choosing {graph.label(before.best)} was better by {about}{figure(loss)}."
     if abs(luck) >= _NEGLIGIBLE:
         kind, verb = ("lucky", "saved") if luck > 0 else ("unlucky", "cost")
         comment += f" The answer was {kind}, and {verb} {about}{figure(abs(luck))}."

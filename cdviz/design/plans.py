@@ -55,12 +55,12 @@ def finishing_round(situation: Situation) -> Round:
     edges = "every undirected edge" if rules.targets is None else "every undirected target edge"
     if not ids <= allowed:
         edges += " that has an allowed end"
-    names, verb = situation.names(cover), "touches" if len(cover) == 1 else "touch"
+    reason = f"Intervening on {situation.names(cover)} cuts {edges}"
     if rules.costs is None:
-        reason = f"{names} {verb} {edges}, and no smaller set of nodes does."
+        reason += ", and no smaller set of nodes does."
     else:
         price = figure(sum(situation.prices[v] for v in cover))
-        reason = f"{names} {verb} {edges} at a cost of {price}, and no cheaper set of nodes does."
+        reason += f" at a cost of {price}, and no cheaper set of nodes does."
     if len(family) < len(cover):
         reason += f" They fit into {counted(len(family), 'intervention')}."
     if rules.max_size != 1 and rules.costs is None:
@@ -68,9 +68,8 @@ def finishing_round(situation: Situation) -> Round:
         coded = cutting(links, chunked(binary_code(classes, 0), rules.max_size or len(ids)))
         if len(coded) < len(family) or rules.max_size is None:
             reason = (
-                f"{len(classes)} colours are enough to give the two ends of {edges} different "
-                "colours. Number the colours in binary, and intervene on the nodes with a 1 in "
-                "each digit: two different numbers differ in some digit, so each edge is cut."
+                f"With {len(classes)} colours, the two ends of {edges} can differ. Number the "
+                "colours in binary. Each digit is one intervention, on the nodes with a 1 there."
             )
             return situation.round([Step((), reason, pieces=classes)], coded)
     return situation.round([Step(cover, reason)], family)

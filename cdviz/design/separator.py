@@ -85,9 +85,9 @@ def _halving_step(situation: Situation, part: Ids, marked: Ids) -> Step:
     clique, pieces = separate(situation.links, part, marked)
     largest = max((len(piece & marked) for piece in pieces), default=0)
     reason = (
-        f"Without {'the clique ' * (len(clique) > 1)}{situation.names(clique)}, no connected piece "
-        f"has more than {largest:,} of the {len(marked):,} nodes "
-        f"{'in its component' if marked == part else 'that still matter there'}."
+        f"Removing {'the clique ' * (len(clique) > 1)}{situation.names(clique)} leaves no piece "
+        f"with more than {largest:,} of the {len(marked):,} nodes "
+        f"{'in its component' if marked == part else 'that are in doubt there'}."
     )
     # Tuples of numbers, unlike sets, cost the garbage collector nothing on a large graph.
     return Step(tuple(clique), reason, (tuple(clique),), tuple(map(tuple, pieces)))
@@ -107,16 +107,16 @@ def _thriftily(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[
     if not sides:
         return
     if dearest in situation.allowed and prices[dearest] <= detour:
-        reason = f"{name} costs {price}, and going round it could cost {figure(detour)}."
+        reason = f"Pay {price} for {name}, since going round it could cost {figure(detour)}."
         yield step._replace(nodes=[dearest], reason=f"{step.reason} {reason}".strip())
         return
     why = f"{name} is forbidden"
     if dearest in situation.allowed:
-        why = f"{name} costs {price}, against {figure(detour)} for its neighbours' dearest cliques"
+        why = f"{name} costs {price} and its neighbours are cheaper"
     searches, moved = [_home_in(situation, dearest, side) for side in sides], bool(others)
     while nodes := [v for search in searches for v in next(search, ())]:
         moved = True
-        reason = f"{why}, so look for its most upstream neighbours: {situation.names(nodes)}."
+        reason = f"{why}, so go round it: intervene on {situation.names(nodes)}."
         yield step._replace(nodes=nodes, reason=f"{step.reason} {reason}".strip())
         step = Step((), "")
     if not moved:

@@ -20,7 +20,7 @@ class Benchmark:
     It is ``exact`` when no other interventions can do better.
 
     >>> benchmark(DAG([(1, 2), (1, 3)])).reason
-    'Knowing the answer, you could prove the DAG with 1.'
+    'Knowing the answer, you could prove the DAG by intervening on 1.'
     """
 
     name: str
@@ -60,13 +60,14 @@ def benchmark(dag: PDAG, rules: Rules = NO_RULES) -> Benchmark:
         sets, goal = verifying_family(dag, size, rules.costs, edges), "edges that can be oriented"
     family = tuple(map(frozenset, sets))
     price, nodes = sum(map(rules.cost, family)), frozenset().union(*family)
-    reason = f"Knowing the answer, you could prove the {goal} with {dag.listing(nodes)}"
+    names = dag.listing(nodes)
+    reason = f"Knowing the answer, you could prove the {goal} by intervening on {names}"
     if not nodes:
         reason = f"No intervention is needed for the {goal}"
     if rules.costs is not None:
         return Benchmark("Verification cost", price, family, f"{reason}, for {figure(price)}.")
     if len(family) < len(nodes):
-        reason += f", in {counted(len(family), 'intervention')}"
+        reason += " together" if len(family) == 1 else f", in {len(family):,} groups"
     exact = len(family) == -(-len(nodes) // size)
     return Benchmark("Verification number", price, family, f"{reason}.", exact)
 
@@ -84,6 +85,7 @@ def _for_budget(dag: DAG, situation: Situation) -> Benchmark:
     reason = "This budget can orient no edge."
     if gain:
         names = dag.listing(frozenset().union(*family))
-        reason = f"Knowing the answer, you could orient {counted(gain, 'edge')} with {names}."
+        edges = counted(gain, "edge")
+        reason = f"Knowing the answer, you could orient {edges} by intervening on {names}."
     single = len(family) <= 1 and rules.max_size == 1 and rules.costs is None
     return Benchmark("Edges within reach", gain, family, reason, exact or single)

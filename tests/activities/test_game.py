@@ -8,6 +8,8 @@ import pytest
 from ipywidgets.widgets.widget import _instances as live_widgets
 
 import cdviz as cd
+from cdviz.activities.game.moves import Game
+from cdviz.design import Rules
 from tests import brute
 from tests.abuse import AWKWARD_DAGS, abuse, text_of
 
@@ -149,6 +151,36 @@ def test_a_plan_gets_no_answer_until_it_is_run_and_then_is_final():
     assert game.graph == cd.essential_graph(PATH, [{"f"}, {"d"}])
 
 
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_a_plan_is_praised_only_if_it_works_on_every_member(size):
+    members = brute.members(set(PATH.directed), [])
+    for nodes in combinations("abcdef", size):
+        game = Game(PATH, Rules(rounds=1))
+        for node in nodes:
+            game.intervene(node)
+        game.run_round()
+        game.skip()
+        is_sure = all(len(brute.members(arcs, [{v} for v in nodes])) == 1 for arcs in members)
+        assert ("would work on every DAG" in game.message) == is_sure
+        assert ("That was luck" in game.message) == (not is_sure and game.dags_possible == 1)
+
+
+def test_following_right_advice_is_not_called_a_mistake():
+    game = cd.InterventionGame(PATH, advice=PATH)
+    game.intervene("a")
+    game.skip()
+    assert "The expert was right" in game.message and "was better" not in text_of(game)
+
+
+def test_a_game_of_rounds_is_compared_with_the_coach_under_the_same_rules():
+    game = cd.InterventionGame(PATH, rounds=2, adversary=True)
+    for node in "bdf":
+        game.intervene(node)
+    game.run_round()
+    game.skip()
+    assert "<td>The coach, in your place</td><td>2</td>" in text_of(game)
+
+
 def test_forbidden_nodes_and_the_budget_are_enforced():
     game = cd.InterventionGame(PATH, costs={"a": math.inf, "b": 5}, budget=2)
     with pytest.raises(cd.CdvizError, match="may not intervene on a"):
@@ -162,6 +194,7 @@ def test_forbidden_nodes_and_the_budget_are_enforced():
 
 def test_only_the_target_edges_matter():
     game = cd.InterventionGame(PATH, targets={"f", "g"})
+    assert game.view().stats["target edge left"] == 1
     game.intervene("e")
     assert game.finished and game.graph.undirected
 

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from cdviz.activities.game.position import Position
+from cdviz.activities.turns import spell_set
 from cdviz.activities.view import Panel, Table
 from cdviz.design import assess, suggest
 from cdviz.design.situation import figure
+from cdviz.errors import listing
 from cdviz.graphs.names import Node
 
 _MOVES_LISTED = 5
@@ -24,7 +26,10 @@ def hint_for(position: Position, worst_case: bool) -> Hint:
         advice = suggest(graph, rules)
         if advice is None:
             return Hint("No move that is allowed can settle another edge.")
-        return Hint(advice.reason, frozenset().union(*advice.interventions))
+        if rules.max_size == 1:
+            return Hint(advice.reason, advice.nodes)
+        sets = listing(spell_set(graph, nodes) for nodes in advice.interventions)
+        return Hint(f"Try {sets}.\n{advice.reason}", advice.nodes)
     assessment = assess(graph, rules, worst_case=worst_case)
     ranked = sorted(
         assessment.moves.items(),

@@ -11,9 +11,9 @@ from cdviz.activities.undecided import left_out
 from cdviz.activities.view import Gallery, Message, Note, Panel, Picture, View
 from cdviz.drawing.scene import Board
 from cdviz.errors import count_text, counted, listing
-from cdviz.graphs.graph import as_dag
+from cdviz.graphs.graph import PDAG, as_dag
 from cdviz.graphs.members import list_dags
-from cdviz.graphs.names import Node
+from cdviz.graphs.names import Edge, Node
 
 MOST_THUMBNAILS = 6
 _THUMBNAIL_SCALE = 0.6
@@ -25,12 +25,12 @@ def turn_screen(position: Position, frame: int) -> View:
     """One frame of the last turn: the arrows revealed, or one rule firing."""
     turn, marks = position.turns[-1], Marks(position)
     told = turn.frame(frame, position.board, marks.nodes, marks.badges)
-    doing = f"Rule {frame} of {turn.frame_count - 1}" if frame else "The answer is in"
+    doing = f"Step {frame + 1} of {turn.frame_count}"
     then = "Skip to see how you did" if position.finished else "click your next node at any time"
     return View(
         f"{doing}. Watch, step through, or {then}.",
         told.scene,
-        stats=stats(position, len(told.graph.undirected)),
+        stats=stats(position, told.graph),
         legend={**told.legend, **marks.legend},
         message=Message(told.sentence),
         side=told.side,
@@ -44,7 +44,8 @@ def choosing_screen(position: Position, hint: Hint | None, against_adversary: bo
     if rules.targets is not None:
         wanted = dict.fromkeys(rules.open_edges(graph), "focus")
         marks.legend["edge:focus:tail:tail"] = "to be oriented"
-    marks.add(hint.nodes if hint else frozenset(), "good", "hint", badge="★")
+    if hint:
+        marks.add(hint.nodes.difference(position.picked, *position.queued), "good", "hint", "★")
     beside, below = _thumbnails(position)
     message = None
     if not (position.picked or position.queued):
@@ -54,7 +55,7 @@ def choosing_screen(position: Position, hint: Hint | None, against_adversary: bo
     return View(
         _prompt(position),
         position.board.scene(graph, nodes=marks.nodes, badges=marks.badges, edges=wanted),
-        stats=stats(position, len(graph.undirected)),
+        stats=stats(position, graph),
         legend=GRAPH_LEGEND | marks.legend,
         message=message,
         side=hint.panels if hint and hint.panels else [*_side(position), *beside],
@@ -92,7 +93,7 @@ class Marks:
                 self.badges |= dict.fromkeys(nodes, badge)
 
 
-def stats(position: Position, edges_left: int) -> dict[str, object]:
+def stats(position: Position, shown: PDAG) -> dict[str, object]:
     used, rules = len(position.interventions), position.rules
     figures: dict[str, object] = {"intervention" + "s" * (used != 1): used}
     if rules.budget is not None:
@@ -100,14 +101,20 @@ def stats(position: Position, edges_left: int) -> dict[str, object]:
     elif rules.costs is not None:
         figures["spent"] = about(position.spent)
     if rules.rounds is not None:
-        figures["rounds left"] = rules.rounds - len(position.turns)
-    figures[f"edge{'s' * (edges_left != 1)} left"] = edges_left
+        rounds = rules.rounds - len(position.turns)
+        figures[f"round{'s' * (rounds != 1)} left"] = rounds
+    edges = len(rules.open_edges(shown))
+    figures[f"{_edge_noun(position)}{'s' * (edges != 1)} left"] = edges
     possible = position.dags_possible
     return figures | {f"DAG{'s' * (possible != 1)} possible": count_text(possible)}
 
 
 def node_action(position: Position) -> str:
     return "Intervene" if position.is_plain else "Choose or drop"
+
+
+def _edge_noun(position: Position) -> str:
+    return "edge" if position.rules.targets is None else "target edge"
 
 
 def _prompt(position: Position) -> str:
@@ -126,7 +133,7 @@ def _prompt(position: Position) -> str:
         return f"Click {size} nodes, then intervene on them together. {aim}"
     run = "plan" if rules.rounds == 1 else "round"
     if rules.max_size == 1:
-        return f"Click every node to intervene on, then run the {run}. {aim}"
+        return f"Click the nodes for your {run}, then run it. {aim}"
     return f"Click {size} nodes and add them as one intervention; repeat; run the {run}. {aim}"
 
 
@@ -139,12 +146,21 @@ def _opening(position: Position, against_adversary: bool) -> str:
         if against_adversary
         else "One of them is the hidden truth.",
     ]
+    if position.rules.advice is not None:
+        lines.append("An expert offers the guess below.")
     return " ".join(lines) + left_out(position.board, start)
 
 
 def _progress(position: Position) -> str:
-    left = counted(len(position.graph.undirected), "edge")
+    left = counted(len(position.rules.open_edges(position.graph)), _edge_noun(position))
     return f"{position.turns[-1].summary()} That leaves {left} to orient."
+
+
+def refuted_advice(position: Position) -> list[Edge]:
+    """The expert's arrows that are now known to point the other way."""
+    advice = position.rules.advice
+    arcs = () if advice is None else as_dag(advice).directed
+    return [(a, b) for a, b in arcs if position.graph.has_arc(b, a)]
 
 
 def _side(position: Position) -> list[Panel]:
@@ -154,11 +170,10 @@ def _side(position: Position) -> list[Panel]:
         planned = listing(spell_set(graph, nodes) for nodes in position.queued)
         panels.append(Note("Planned for this round", planned))
     if advice is not None:
-        advice = as_dag(advice)
-        refuted = {arc: "bad" for arc in advice.directed if graph.has_arc(*reversed(arc))}
-        verdict = f"{counted(len(refuted), 'arrow')} refuted (dashed)" if refuted else "not refuted"
-        scene = position.board.scene(advice, edges=refuted)
-        panels.append(Picture(scene, f"The expert's DAG: {verdict} so far"))
+        wrong = refuted_advice(position)
+        scene = position.board.scene(as_dag(advice), edges=dict.fromkeys(wrong, "bad"))
+        verdict = f", with {counted(len(wrong), 'wrong arrow')} dashed" if wrong else ""
+        panels.append(Picture(scene, f"The expert's DAG{verdict}"))
     return panels
 
 
@@ -175,7 +190,8 @@ def _thumbnails(position: Position) -> tuple[list[Panel], list[Panel]]:
     scale = max(_THUMBNAIL_SCALE, min(0.8, _HALF_COLUMN / width))
     rows = len(scenes) if scale * width > _HALF_COLUMN + 1 else (len(scenes) + 1) // 2
     gallery = Gallery(
-        f"The {len(scenes)} DAGs still possible differ only here",
+        f"The {len(scenes)} DAGs still possible"
+        + ", in part" * (len(part.edges) < len(graph.edges)),
         [Picture(scene, width=round(scale * width)) for scene in scenes],
     )
     fits = position.rules.advice is None and rows * scale * height <= _ROOM_BESIDE

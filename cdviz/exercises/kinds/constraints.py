@@ -77,7 +77,7 @@ def out_of_reach(rng: Random, difficulty: int) -> PickEdges | None:
     lost = [edge for edge in inside if known.has_undirected(*edge)]
     if not 0 < len(lost) < len(inside) or len(dag.edges) > 10:
         return None
-    marks = dict.fromkeys(forbidden, "hidden")
+    marks = dict.fromkeys(forbidden, "given")
 
     def why(edge: Edge) -> Remark | str:
         name = dag.spell(*edge)
@@ -97,7 +97,7 @@ def out_of_reach(rng: Random, difficulty: int) -> PickEdges | None:
         "orient?",
         dag,
         marks=Remark(nodes=marks),
-        legend={"node:hidden": "forbidden"},
+        legend={"node:given": "forbidden"},
         solution=lost,
         why=why,
         hints=[
@@ -180,7 +180,8 @@ def budget_of_one(rng: Random, difficulty: int) -> PickNodes | None:
         praise=f"It orients {figure(gains[best])} of the {len(graph.edges)} edges on average.",
         hints=[
             "What stays undirected lies mostly on the side where the arrows come from.",
-            f"A large side is likelier, and worse. Compare {graph.listing([best, runner_up])}.",
+            "The larger a side, the likelier it holds the source. "
+            f"Compare {graph.listing([best, runner_up])}.",
         ],
         steps=[
             Remark(

@@ -132,7 +132,7 @@ def fewest_experiments(dag: DAG, rng: Random) -> Number | None:
 
     return Number(
         "An intervention may hold any number of nodes. How many interventions, fixed in advance, "
-        "are enough to orient this essential graph, whichever DAG is true?",
+        "does it take to orient this essential graph, whichever DAG is true?",
         graph,
         solution=needed,
         why=why,
