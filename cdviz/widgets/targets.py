@@ -15,8 +15,8 @@ from cdviz.widgets.frame import ActivityWidget
 class TargetExplorer(ActivityWidget):
     """Hide and hit the nodes of a DAG of up to 60 nodes, and see the effective targets.
 
-    It shows the augmented graph, the I-MAG, the ψ-PAG and the precision difference. Without a DAG
-    it uses the example of Varıcı et al. (2022); with one, ``seed`` chooses the weights.
+    It shows the augmented graph, the I-MAG or the ψ-PAG, beside the precision difference. Without
+    a DAG it uses the example of Varıcı et al. (2022); with one, ``seed`` chooses the weights.
 
     >>> explorer = TargetExplorer()
     >>> explorer.hit("X")

@@ -21,6 +21,15 @@ def test_the_explorer_explains_an_untouched_target():
         explorer.explain("L")
 
 
+def test_the_explorer_draws_the_i_mag_on_request():
+    explorer = cd.TargetExplorer(targets={"X"})
+    explorer.show_picture("I-MAG")
+    edges = set(map(explorer.scene.ends, explorer.scene.edges))
+    assert ("F", "W") in edges and not any("L" in edge for edge in edges)
+    with pytest.raises(cd.CdvizError, match="not 'MAG'"):
+        explorer.show_picture("MAG")
+
+
 @pytest.mark.parametrize("name", [name for name in AWKWARD_DAGS if name != "empty"])
 def test_the_explorer_survives(name):
     abuse(lambda: cd.TargetExplorer(AWKWARD_DAGS[name]), moves=30)

@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from cdviz.activities.base import Activity
 from cdviz.activities.targets.story import Verdict, board_with_switch, difference_picture, verdict
-from cdviz.activities.view import Choice, Gallery, Picture, Table, View
-from cdviz.drawing.scene import Board
+from cdviz.activities.view import Choice, Panel, Table, View
+from cdviz.drawing.scene import AnyGraph
 from cdviz.errors import CdvizError, GraphError, LimitError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.mag import mag, with_latents
@@ -24,14 +24,12 @@ _TOOLS = {
     "Hide": "Click a node to hide it from the data, or to measure it again.",
     "Explain": "Click a node to see why it is, or is not, an effective target.",
 }
-_LEGEND = {
-    "node:group0": "switch",
-    "node:chosen": "target",
-    "node:hidden": "hidden",
-    "badge:★": "effective target",
-    "edge:arrow:arrow:arrow": "spouses",
-    "edge:arrow:circle:arrow": "circle: unknown",
+_PICTURES = {
+    "DAG": {"node:hidden": "hidden"},
+    "I-MAG": {"node:faded": "left out", "edge:arrow:arrow:arrow": "spouses"},
+    "ψ-PAG": {"node:faded": "left out", "edge:arrow:circle:arrow": "circle: unknown"},
 }
+_LEGEND = {"node:chosen": "target", "badge:★": "effective target"}
 
 
 @dataclass(frozen=True)
@@ -64,7 +62,7 @@ class TargetExploring(Activity[_State]):
         self._switch = switch_name(self.dag)
         self._board = board_with_switch(self.dag, self._switch)
         self._panels = lru_cache(maxsize=8)(self._make_panels)
-        self.tool = "Hit"
+        self.tool, self.picture = "Hit", "DAG"
         hit = self.dag.nodes_at(self.dag.ids_of(targets, "The targets must be"))
         super().__init__(
             _State(frozenset(self.dag.nodes_at(hidden)), frozenset(hit)),
@@ -89,6 +87,13 @@ class TargetExploring(Activity[_State]):
         if tool not in _TOOLS:
             raise CdvizError(f"The tools are 'Hit', 'Hide' and 'Explain', not {tool!r}.")
         self.tool = tool
+        self.on_change()
+
+    def show_picture(self, picture: str) -> None:
+        """Draw the augmented "DAG", the "I-MAG" or the "ψ-PAG"."""
+        if picture not in _PICTURES:
+            raise CdvizError(f"The pictures are 'DAG', 'I-MAG' and 'ψ-PAG', not {picture!r}.")
+        self.picture = picture
         self.on_change()
 
     def click_node(self, node: Node) -> None:
@@ -140,45 +145,37 @@ class TargetExploring(Activity[_State]):
 
     def _make_panels(
         self, latents: frozenset[Node], targets: frozenset[Node]
-    ) -> tuple[Gallery, Table]:
-        dag, switch = self.dag, self._switch
+    ) -> tuple[dict[str, AnyGraph], list[Panel]]:
+        dag = self.dag
         found = expected_findings(dag, latents, targets)
-        i_mag = mag(augmented_graph(dag, latents, targets))
-        board = Board(i_mag, positions=self._board.positions)
-        styles, stars = {switch: "group0"}, dict.fromkeys(found.targets, "★")
-        width = 270 if len(dag.nodes) < 8 else 400
-        pictures = [
-            Picture(board.scene(graph, nodes=styles, badges=stars), caption, width=width)
-            for graph, caption in (
-                (i_mag, "I-MAG: the graph without the hidden nodes"),
-                (
-                    psi_pag(pag(mag(dag, latents)), {switch: found}),
-                    "ψ-PAG: what data can tell of it",
-                ),
-            )
-        ]
-        change = Change(self._model, self._model.soft(targets, shift=0, scale=2), latents)
-        pictures += difference_picture(
-            change, change.observed, "Precision difference Δ; blank is 0"
-        )
+        augmented = augmented_graph(dag, latents, targets)
+        graphs: dict[str, AnyGraph] = {
+            "DAG": augmented,
+            "I-MAG": mag(augmented),
+            "ψ-PAG": psi_pag(pag(mag(dag, latents)), {self._switch: found}),
+        }
+        if not found.targets:
+            return graphs, []
         rows = [
             [dag.label(k), dag.listing(nodes) or "none"]
             for k, nodes in found.parents_or_spouses.items()
         ]
-        return Gallery("", pictures), Table(
-            "", ["Effective target", "Other parents or spouses"], rows
-        )
+        change = Change(self._model, self._model.soft(targets, shift=0, scale=2), latents)
+        return graphs, [
+            Table("", ["★", "Cleared parents or spouses"], rows),
+            *difference_picture(change, change.observed, "Precision difference Δ; blank is 0"),
+        ]
 
     def view(self) -> View:
-        state, effective = self.state, self.effective_targets
-        shown = state.shown or Verdict("")
-        gallery, table = self._panels(state.latents, state.targets)
+        state, effective, is_dag = self.state, self.effective_targets, self.picture == "DAG"
+        shown = state.shown if state.shown and is_dag else Verdict("")
+        graphs, side = self._panels(state.latents, state.targets)
         scene = self._board.scene(
-            self._augmented(state),
+            graphs[self.picture],
             nodes={
                 **dict.fromkeys(shown.given, "given"),
                 **dict.fromkeys(state.targets.difference(shown.given), "chosen"),
-                **dict.fromkeys(state.latents, "hidden"),
+                **dict.fromkeys(state.latents, "hidden" if is_dag else "faded"),
                 self._switch: "group0",
             },
             edges=dict.fromkeys(shown.path, "witness"),
@@ -186,14 +183,16 @@ class TargetExploring(Activity[_State]):
         )
         reasons = {"edge:witness": "stays open"} if shown.path else {}
         reasons |= {"node:given": "given"} if shown.given else {}
-        tools = Choice("Mode", self.use, [(t, t) for t in _TOOLS], self.tool, "buttons")
+        controls = [
+            Choice("Mode", self.use, [(t, t) for t in _TOOLS], self.tool, "buttons"),
+            Choice("Show", self.show_picture, [(p, p) for p in _PICTURES], self.picture, "buttons"),
+        ]
         return View(
             _TOOLS[self.tool],
             scene,
             stats={"hit": len(state.targets), "effective": len(effective)},
-            legend=_LEGEND | reasons,
-            side=[table] if effective else [],
-            below=[gallery],
-            controls=[[tools]],
+            legend={"node:group0": "switch"} | _LEGEND | _PICTURES[self.picture] | reasons,
+            side=side,
+            controls=[controls],
             node_action=f"{self.tool} it",
         )

@@ -17,7 +17,7 @@ from cdviz.targets.findings import given_text
 
 LEVELS = {1: "One fault", 2: "Two faults, hidden host", 3: "Two faults, no map"}
 _TOOLS = {
-    "Test": "Click services to build a subset. A service whose entry is 0 is cleared.",
+    "Test": "Click services to test them together: a 0 clears one. Then Accuse the cause.",
     "Accuse": "Click the services that no subset can clear, then press Check.",
 }
 
@@ -180,13 +180,13 @@ class FaultFinding(Activity[_State]):
     def _evidence(self) -> Table:
         state, rows = self.state, []
         for v in self.services:
-            tries = sum(v in subset for subset in state.tried)
-            status = f"≠ 0 in {tries}" if tries else "untested"
+            is_tried = any(v in subset for subset in state.tried)
+            status = "suspect" if is_tried else "untested"
             rows.append(
-                [v, f"+ {abs(self._growth[v]):.1f}", "✓ cleared" if v in state.cleared else status]
+                [v, f"+{abs(self._growth[v]):.1f}", "✓ cleared" if v in state.cleared else status]
             )
         suspects = [i for i, v in enumerate(self.services) if v in state.subset]
-        return Table("", ["Service", "Variance", "Tests"], rows, suspects)
+        return Table("", ["Service", "Variance", "Status"], rows, suspects)
 
     def _controls(self) -> Rows:
         state = self.state
@@ -222,7 +222,7 @@ class FaultFinding(Activity[_State]):
                 v: "≠ 0" if entry else "0" for v, entry in self._entries(state.subset).items()
             }
             pictures = difference_picture(self._change, state.subset, "Δ of the subset; blank is 0")
-            legend |= {"node:given": "in the subset", "badge:0": "its entry"}
+            legend |= {"node:given": "in the subset", "badge:0": "no change, given the rest"}
         else:
             styles |= dict.fromkeys(state.accused, "chosen")
             legend |= {"node:chosen": "accused"}

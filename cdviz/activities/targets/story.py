@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cdviz.activities.view import Picture
 from cdviz.drawing import plots
 from cdviz.drawing.scene import AnyGraph, Board, Point
+from cdviz.errors import listing
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import d_separated
@@ -42,16 +43,18 @@ def verdict(augmented: DAG, switch: Node, node: Node) -> Verdict:
         return Verdict(f"{name} is not an effective target: {reason}.", given=tuple(given))
     if len(path.nodes) == 2:
         return Verdict(f"{name} is a target, and nothing can block the arrow {path}.", path.edges)
-    hidden = graph.listing(v for v in path.nodes if v in graph.roles)
+    hidden = listing((graph.label(v) for v in path.nodes if v in graph.roles), "or")
     text = f"Nobody touched {name}, yet it is an effective target. "
     if colliders := graph.listing(v for v in path.colliders if v not in graph.roles):
         text += (
-            f"To stop the change from flowing down to {name}, you must condition on {colliders} or "
-            f"on something further down, and that opens {path}. Only {hidden} could close it again"
+            f"Shielding it means conditioning on {colliders} or further down, which opens {path}. "
+            f"Only {hidden} could close that"
         )
     else:
-        text += f"Whatever blocks the other paths leaves {path} open. Only {hidden} could close it"
-    return Verdict(f"{text}, and what is hidden cannot be conditioned on.", path.edges)
+        text += (
+            f"Whatever blocks the other paths leaves {path} open. Only {hidden} could close that"
+        )
+    return Verdict(f"{text}, if it were measured.", path.edges)
 
 
 def board_with_switch(graph: AnyGraph, switch: Node) -> Board:

@@ -93,7 +93,8 @@ def clear_a_node(rng: Random, difficulty: int) -> PickNodes | None:
 
     ancestors = [v for v in graph.ancestors(node) if v in observed]
     return PickNodes(
-        f"{node} was not hit. Choose measured nodes given which it is the same in both settings.",
+        f"Nobody touched {node}, yet it looks different. Which measured nodes must you condition "
+        f"on to make {node} invariant? Choose any set that works.",
         graph,
         solution=solution,
         marks=Remark(nodes=_styles(graph)),
