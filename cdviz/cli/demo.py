@@ -36,7 +36,7 @@ def _run(arguments: argparse.Namespace) -> int:
     networks.load(arguments.network)  # a wrong name is refused here, not in the browser
     code = (
         "import cdviz as cd\n"
-        f"cd.InterventionGame(cd.networks.load({arguments.network!r})).add_class('cdviz-page')"
+        f"cd.InterventionGame(cd.networks.load({arguments.network!r})).projected()"
     )
     notebook = nbformat.v4.new_notebook(  # type: ignore[no-untyped-call]
         cells=[nbformat.v4.new_code_cell(code)],  # type: ignore[no-untyped-call]

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from html import escape
 from importlib.resources import files
-from typing import Any
+from typing import Any, Self
 
 import ipywidgets
 
@@ -24,6 +24,7 @@ _CSS, _SETUP = (
 )
 _STYLE = f'<style onload="{escape(_SETUP)}">{_CSS}</style>'
 _WIDEST_BESIDE_MESSAGE = 560
+_PROJECTED_MAGNIFICATION = 1.5
 _ZOOM_STEP = 1.4
 _MOST_MAGNIFICATION = 5
 
@@ -72,6 +73,13 @@ class ActivityWidget(ipywidgets.VBox):  # type: ignore[misc]
         if picture := first_picture(self._shown.view()):
             bundle["image/svg+xml"] = picture
         return bundle
+
+    def projected(self) -> Self:
+        """Enlarge the graph and the text for a projector, and return this widget."""
+        self._canvas.magnification = _PROJECTED_MAGNIFICATION
+        self.add_class("cdviz-projected")
+        self._changed()
+        return self
 
     def close(self) -> None:
         """Stop any animation, and free this widget and all its parts."""
