@@ -146,6 +146,9 @@ class Answering(Activity[Sheet]):
             style = "good"
         elif not self.message_for(View("")).text:
             message = Message(self._instruction())
+        evidence: list[Panel] = []
+        if sheet.feedback and isinstance(question, Orient) and remark.graph is not None:
+            remark, evidence = self._easel.set_aside(remark)
         scene, figures = self._easel.scene(answer, remark, style), self._easel.figures(remark)
         images = [
             p.image for panel in figures if isinstance(panel, Gallery) for p in panel.pictures
@@ -163,7 +166,11 @@ class Answering(Activity[Sheet]):
             legend=self._easel.legend(scenes, answer, style),
             message=message,
             main=[panel for panel in figures if panel not in beside],
-            side=[*beside, *(Note(f"Hint {i}", as_remark(hint).text) for i, hint in hints)],
+            side=[
+                *evidence,
+                *beside,
+                *(Note(f"Hint {i}", as_remark(hint).text) for i, hint in hints),
+            ],
             controls=[*(self._inputs() if is_open else ()), self._buttons()],
             node_action=is_open * _NODE_VERBS.get(type(question), ""),
             edge_action=is_open * _EDGE_VERBS.get(type(question), ""),

@@ -1,6 +1,7 @@
 """The pictures of a question: its graph with the learner's answer and a remark drawn on it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from cdviz.activities.view import Gallery, Panel, Picture
@@ -50,6 +51,12 @@ class Easel:
         ]
         others = [f for f in question.figures if not isinstance(f, Remark)]
         return [*[Gallery("", pictures)] * bool(pictures), *others]
+
+    def set_aside(self, remark: Remark) -> tuple[Remark, list[Panel]]:
+        """Give a remark's own graph a picture to itself, so that the learner's arrows stay."""
+        culprit = {edge: style for edge, style in remark.edges.items() if style in ("bad", "focus")}
+        evidence = replace(remark, edges=dict(remark.edges) | dict.fromkeys(culprit, "new"))
+        return Remark(remark.text, edges=culprit), [Picture(self._drawn(evidence))]
 
     def legend(self, scenes: list[Scene], answer: Any, style: str = "") -> Mapping[str, str]:
         """What each style means in these scenes, which show ``answer`` in ``style``."""

@@ -84,6 +84,8 @@ class Toolbar:
 
 def _spelled(scene: Scene, edge: SceneEdge) -> str:
     marks = (edge.at_a, edge.at_b)
+    if marks == (ARROW, TAIL):
+        return f"{scene.nodes[edge.b].label} → {scene.nodes[edge.a].label}"
     middle = "" if ARROW in marks else "—"
     symbol = (_LEFT_MARKS[edge.at_a] + middle + _RIGHT_MARKS[edge.at_b]).replace("←→", "↔")
     return f"{scene.nodes[edge.a].label} {symbol} {scene.nodes[edge.b].label}"

@@ -23,7 +23,8 @@ from cdviz.exercises import (
     random_moral_dag,
     shuffled,
 )
-from cdviz.exercises.kinds.learning import arrows_then_rules, explain_in_words
+from cdviz.exercises.kinds.learning import arrows_then_rules
+from cdviz.exercises.kinds.meek import explain_orientation
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Node
@@ -157,7 +158,7 @@ def soft_intervention(rng: Random, difficulty: int) -> Orient | None:
         "arrow that follows from the table.",
         graph,
         solution=set(known.directed),
-        why=explain_in_words(graph, reasons),
+        why=explain_orientation(graph, reasons),
         marks=Remark(nodes={x: "chosen"}),
         legend={"node:chosen": "nudged"},
         figures=[Table(f"The neighbours of {x}", ("Node", f"With {switch}"), rows)],

@@ -1,6 +1,5 @@
 """Exercises on learning a graph from tests: PC, and samples from an experiment."""
 
-from collections.abc import Callable
 from itertools import combinations
 from random import Random
 
@@ -87,7 +86,7 @@ def pc_arrows(rng: Random, difficulty: int) -> Orient | None:
         "PC has found this skeleton and these independences. Draw every arrow that follows.",
         result.skeleton,
         solution=set(result.graph.directed),
-        why=explain_in_words(result.skeleton, reasons),
+        why=explain_orientation(result.skeleton, reasons),
         figures=[Table("Independences", ("Pair", "Independent given"), rows)],
         hints=[
             "Look for a — c — b with no edge between a and b. If c is not in the set that "
@@ -120,7 +119,7 @@ def read_an_experiment(rng: Random, difficulty: int) -> Orient | None:
         "and then whatever the Meek rules force.",
         graph,
         solution=set(result.graph.directed),
-        why=explain_in_words(graph, reasons),
+        why=explain_orientation(graph, reasons),
         marks=Remark(nodes={x: "chosen"}),
         legend={"node:chosen": "set at random"},
         figures=[Table(f"Correlation with {x}", ("Node", "r", "Result"), rows)],
@@ -140,8 +139,3 @@ def arrows_then_rules(graph: PDAG, sentences: dict[Edge, str]) -> dict[Edge, Rem
         graph = orient(graph, [arc])
         remarks[arc] = Remark(sentence, graph, edges={arc: "new"})
     return remarks | rule_remarks(graph)
-
-
-def explain_in_words(graph: PDAG, reasons: dict[Edge, Remark]) -> Callable[[Edge], Remark]:
-    """Feedback on one arrow, without the step's picture, which would replace the learner's."""
-    return explain_orientation(graph, {arc: Remark(why.text) for arc, why in reasons.items()})

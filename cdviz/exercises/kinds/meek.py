@@ -60,8 +60,8 @@ def explain_orientation(graph: PDAG, reasons: dict[Edge, Remark]) -> Callable[[E
             text = f"{graph.spell(a, b)} points the wrong way. {reason.text}"
             return Remark(text, nodes=reason.nodes, edges=reason.edges)
         return Remark(
-            f"Nothing forces {graph.spell(a, b)}. In place of your answer, the graph now shows "
-            f"a DAG that fits just as well and has {graph.spell(b, a)}.",
+            f"Nothing forces {graph.spell(a, b)}. The small DAG fits just as well, "
+            f"and it has {graph.spell(b, a)}.",
             consistent_extension(meek_closure(orient(closed, [(b, a)]))),
         )
 
