@@ -1,5 +1,6 @@
 """Seeded random moves on a widget, through the same controls that a browser operates."""
 
+import re
 from datetime import UTC, datetime
 from itertools import combinations, pairwise
 from random import Random
@@ -31,7 +32,8 @@ def parts(widget, kind=ipywidgets.Widget):
 
 
 def text_of(widget):
-    return " ".join(part.value for part in parts(widget, ipywidgets.HTML)[1:])
+    html = " ".join(part.value for part in parts(widget, ipywidgets.HTML)[1:])
+    return re.sub(r'<span class="cdviz-path">(.*?)</span>', r"\1", html)
 
 
 def abuse(make_widget, seed=0, moves=60, check=lambda widget: None):

@@ -22,7 +22,7 @@ SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, YELLOW, GREY)
 FONT = "Helvetica, Arial, 'Liberation Sans', sans-serif"
 FONT_SIZE = 15
 SMALL_FONT_SIZE = 12
-DASHES = {"solid": (), "dashed": (8, 5), "dotted": (2, 4)}
+DASHES = {"solid": (), "dashed": (8, 5), "dotted": (2, 4), "broken": (14, 4, 3, 4)}
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ EDGE_STYLES = {
     "focus": EdgeStyle(BLUE, 4.6),
     "witness": EdgeStyle(PURPLE, 3.6, "dashed"),
     "good": EdgeStyle(GREEN, 4.6),
-    "bad": EdgeStyle(RED, 3.6, "dashed"),
+    "bad": EdgeStyle(RED, 3.6, "broken"),
     "ghost": EdgeStyle(GREY, 2, "dotted"),
     "faded": EdgeStyle(GREY, 1.6, opacity=0.4),
 }

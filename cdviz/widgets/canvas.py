@@ -24,6 +24,7 @@ from cdviz.widgets.closing import close_all
 # Both sizes fit a 1280 px window with the file browser open; the wide one takes the whole row.
 _NARROW = (520, 400)
 _WIDE = (800, 660)
+_TALLEST_ENLARGED = 310
 _LEAST_HEIGHT = 170
 _LEAST_READABLE_ZOOM = 0.8
 _MOST_ZOOM = 1.3
@@ -204,6 +205,7 @@ def _fit(scene: Scene) -> tuple[int, int, float]:
     """The width, height and zoom at which the whole scene shows."""
     _, _, scene_width, scene_height = scene.box
     width, zoom = _NARROW[0], min(_MOST_ZOOM, _NARROW[0] / scene_width, _NARROW[1] / scene_height)
+    zoom = min(zoom, max(1, _TALLEST_ENLARGED / scene_height))
     if zoom < _LEAST_READABLE_ZOOM:
         zoom = min(1, _WIDE[0] / scene_width, _WIDE[1] / scene_height)
         width = max(width, round(scene_width * zoom))

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from html import escape
@@ -12,7 +13,7 @@ from cdviz.drawing.shapes import shapes_of, tag_shapes
 from cdviz.drawing.svg import scene_svg, shapes_svg
 from cdviz.graphs.mixed import ARROW, TAIL
 
-_PATH = re.compile(r"(?<!\S)\S{1,12}(?: (?:[→←—↔=≈]|&lt;) \S{1,12}(?!\S)){1,2}")
+_PATH = re.compile(r"(?<!\S)\S{1,12}(?: (?:[→←—↔=≈]|&lt;) \S{1,12}(?!\S)){1,2}|\b[vd]-s\w+")
 _SIGNS = {"info": "", "right": "✓ ", "wrong": "✗ "}
 
 
@@ -35,7 +36,10 @@ def message_html(message: Message) -> str:
 
 
 def legend_html(legend: Mapping[str, str]) -> str:
-    entries = "".join(f"<span>{_swatch(key)}{escape(text)}</span> " for key, text in legend.items())
+    swatches = defaultdict[str, str](str)
+    for key, text in legend.items():
+        swatches[text] += _swatch(key)
+    entries = "".join(f"<span>{svg}{escape(text)}</span> " for text, svg in swatches.items())
     return f'<div class="cdviz-legend">{entries}</div>' if legend else ""
 
 
@@ -112,7 +116,7 @@ def _paragraphs(text: str) -> str:
 
 
 def _unbroken(html: str) -> str:
-    """Keep each short path or formula, such as a → b ← c, on one line."""
+    """Keep each short path or formula, such as a → b ← c, and v-structure on one line."""
     return _PATH.sub(r'<span class="cdviz-path">\g<0></span>', html)
 
 
