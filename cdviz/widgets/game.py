@@ -27,9 +27,9 @@ class InterventionGame(ActivityWidget):
     - ``advice``: an expert's DAG of the same class, which may be wrong.
 
     From Python, read ``graph``, ``interventions``, ``dags_possible``, ``finished`` and ``message``,
-    and call ``intervene``, ``run_round``, ``hint``, ``undo``, ``reset`` and ``new_game``. A move
-    takes time near linear in the size of the graph. Past 100 nodes, only the undecided part is
-    drawn.
+    and call ``intervene``, ``run_round``, ``hint``, ``review``, ``undo``, ``reset`` and
+    ``new_game``. A move takes time near linear in the size of the graph. Past 30 undirected edges,
+    the coach reviews a game only when asked. Past 100 nodes, only the undecided part is drawn.
 
     >>> import cdviz as cd
     >>> game = cd.InterventionGame(cd.DAG([("a", "b"), ("b", "c")]))

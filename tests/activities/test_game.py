@@ -181,6 +181,16 @@ def test_a_game_of_rounds_is_compared_with_the_coach_under_the_same_rules():
     assert "<td>The coach, in your place</td><td>2</td>" in text_of(game)
 
 
+def test_a_long_game_is_reviewed_only_on_request():
+    game = cd.InterventionGame(cd.DAG(list(pairwise(range(40)))))
+    with pytest.raises(cd.CdvizError, match="once it is over"):
+        game.review()
+    play_out(game)
+    assert "lost by choice" not in text_of(game)
+    game.review()
+    assert "lost by choice" in text_of(game)
+
+
 def test_forbidden_nodes_and_the_budget_are_enforced():
     game = cd.InterventionGame(PATH, costs={"a": math.inf, "b": 5}, budget=2)
     with pytest.raises(cd.CdvizError, match="may not intervene on a"):

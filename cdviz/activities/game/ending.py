@@ -18,7 +18,9 @@ _COVERED = "No rule can orient a covered edge, so each needs an intervention at 
 
 
 @lru_cache(maxsize=8)
-def ending_screen(position: Position, truth: DAG, against_adversary: bool, peeked: bool) -> View:
+def ending_screen(
+    position: Position, truth: DAG, against_adversary: bool, peeked: bool, reviewed: bool
+) -> View:
     graph, rules, marks = position.graph, position.rules, Marks(position)
     if not position.turns:
         return _nothing_to_do(position)
@@ -32,7 +34,7 @@ def ending_screen(position: Position, truth: DAG, against_adversary: bool, peeke
         marks.legend["edge:good"] = "covered edge"
     cover = frozenset().union(*best.interventions)
     marks.badges |= {v: f"{marks.badges.get(v, '')}★" for v in cover}
-    marks.legend["badge:★"] = "best plan" if _is_plan(position) else "best in hindsight"
+    marks.legend["badge:★"] = "best plan" if position.is_plan else "best in hindsight"
 
     yours = about(_score(position, graph, position.spent))
     if rules.budget is None and position.rules_left.rounds == 0 and rules.open_edges(graph):
@@ -44,8 +46,8 @@ def ending_screen(position: Position, truth: DAG, against_adversary: bool, peeke
         par = assess(position.start, rules, worst_case=against_adversary)
         name = "Perfect play, " + ("at worst" if against_adversary else "on average")
         rows.append((name, about(par.worst if against_adversary else par.mean, par.exact)))
-        below = _review(position, against_adversary)
-    elif not _is_plan(position):
+        below = _review(position, against_adversary) if reviewed else []
+    elif reviewed and not position.is_plan:
         with suppress(LimitError):
             rows.append(_coach_row(position, truth, against_adversary))
     unit = "Interventions" if rules.costs is None else "Cost"
@@ -68,10 +70,6 @@ def ending_screen(position: Position, truth: DAG, against_adversary: bool, peeke
         below=below,
         node_action=node_action(position),
     )
-
-
-def _is_plan(position: Position) -> bool:
-    return position.rules.rounds == 1 and position.rules.budget is None
 
 
 def _score(position: Position, end: PDAG, spent: float) -> float:
@@ -109,7 +107,7 @@ def _outcome(position: Position) -> Message:
     if rules.advice is not None and not graph.undirected:
         wrong = len(refuted_advice(position))
         text += f" The expert {f'had {wrong:,} of its arrows wrong' if wrong else 'was right'}."
-    if not (_is_plan(position) and position.turns):
+    if not (position.is_plan and position.turns):
         return Message(text, "right")
     cut = set(map(frozenset, position.turns[0].revealed))
     for edge in rules.open_edges(position.start):

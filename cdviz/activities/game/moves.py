@@ -19,6 +19,9 @@ from cdviz.graphs.graph import DAG, PDAG, as_dag, as_pdag
 from cdviz.graphs.members import sample_dags, seeded
 from cdviz.graphs.names import Node
 
+MOST_EDGES_REVIEWED = 30
+"""With more undirected edges the coach's review takes seconds, so it waits to be asked for."""
+
 
 class Game(Activity[Position]):
     """Find a hidden DAG by intervening. `cdviz.InterventionGame` describes the variants."""
@@ -33,6 +36,7 @@ class Game(Activity[Position]):
         self._against_adversary = adversary
         self._random = seeded(seed)
         self._hint: tuple[Position, Hint] | None = None
+        self._reviewed: Position | None = None
         self._has_peeked = False
         self._hidden = self._draw(graph) if graph.undirected else as_dag(graph)
         start = essential_graph(self._hidden)
@@ -93,6 +97,13 @@ class Game(Activity[Position]):
         self.skip()
         self.say(self._hint[1].reason)
 
+    def review(self) -> None:
+        """Have the coach judge a finished game. It does so unasked on a small graph."""
+        if not self.finished:
+            raise CdvizError("The coach reviews a game once it is over. Ask for a hint instead.")
+        self._reviewed = self.state
+        self.skip()
+
     def new_game(self) -> None:
         """Hide another DAG of the same class."""
         start = self._history[0][0]
@@ -133,7 +144,7 @@ class Game(Activity[Position]):
             view = turn_screen(position, self.frame)
         elif position.finished:
             truth = consistent_extension(position.graph) if adversary else self._hidden
-            view = ending_screen(position, truth, adversary, self._has_peeked)
+            view = ending_screen(position, truth, adversary, self._has_peeked, self._is_reviewed())
         else:
             hint = self._hint[1] if self._hint and self._hint[0] is position else None
             view = choosing_screen(position, hint, adversary)
@@ -147,6 +158,10 @@ class Game(Activity[Position]):
     def reset(self) -> None:
         self._has_peeked |= bool(self.state.turns)
         super().reset()
+
+    def _is_reviewed(self) -> bool:
+        position = self.state
+        return position is self._reviewed or len(position.start.undirected) <= MOST_EDGES_REVIEWED
 
     def _controls(self) -> list[Control]:
         position, controls = self.state, list[Control]()
@@ -163,6 +178,8 @@ class Game(Activity[Position]):
             label = "Run the plan" if rounds == 1 else "Run the round"
             controls.append(Button(label, self.run_round, primary=True, enabled=is_on))
         controls.append(Button("Hint", self.hint, icon="lightbulb-o", enabled=is_on))
+        if not (is_on or position.is_plan or self._is_reviewed()) and position.turns:
+            controls.append(Button("Review", self.review, tooltip="The coach judges your game"))
         if not self._against_adversary:
             controls.append(Button("New game", self.new_game, icon="random", primary=not is_on))
         return controls

@@ -39,6 +39,11 @@ class Position:
         return self.rules.max_size == 1 and self.rules.rounds is None
 
     @property
+    def is_plan(self) -> bool:
+        """Whether one round must orient everything."""
+        return self.rules.rounds == 1 and self.rules.budget is None
+
+    @property
     def spent(self) -> float:
         return self.price(self.interventions)
 
