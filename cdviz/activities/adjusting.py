@@ -183,7 +183,7 @@ class Adjusting(Activity[Adjustment]):
             for path in state.paths
         ]
         faults = [i for i, p in enumerate(state.paths) if p.is_open != (path_kind(p) == "causal")]
-        title = "Paths"
+        title = ""
         if state.has_more_paths:
             title = f"{len(rows)} of the paths (the verdict covers them all)"
         levels = {} if truth is None else {"true effect": truth}
@@ -199,6 +199,10 @@ class Adjusting(Activity[Adjustment]):
                 [
                     Choice("Treatment", self.study, options, t),
                     Choice("Outcome", partial(self.study, None), options, y),
+                ],
+            ],
+            side_controls=[
+                [
                     Button("Minimal set", self.use_minimal_set, tooltip="No node to spare"),
                     Button("Optimal set", self.use_optimal_set, tooltip="The narrowest interval"),
                 ],

@@ -222,7 +222,7 @@ class FaultFinding(Activity[_State]):
                 v: "≠ 0" if entry else "0" for v, entry in self._entries(state.subset).items()
             }
             pictures = difference_picture(self._change, state.subset, "Δ of the subset; blank is 0")
-            legend |= {"node:given": "in the subset", "badge:0": "no change, given the rest"}
+            legend |= {"node:given": "in the subset", "badge:0": "unchanged"}
         else:
             styles |= dict.fromkeys(state.accused, "chosen")
             legend |= {"node:chosen": "accused"}

@@ -136,6 +136,10 @@ def optimal_adjustment(dag: DAG, rng: Random) -> PickNodes | None:
     )
 
 
+def _signed(number: int) -> str:
+    return str(number).replace("-", "−")
+
+
 @kind("total-effect", lesson=13, title="Work out a total effect")
 def total_effect(rng: Random, difficulty: int) -> Number | None:
     dag = random_dag(rng, nodes=3 + difficulty, edges=3 + 2 * difficulty)
@@ -148,6 +152,8 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
     if not 2 <= len(paths) <= 1 + difficulty or not sum(products):
         return None
 
+    labels = {arc: _signed(weight) for arc, weight in weights.items()}
+
     def why(answer: float) -> str:
         if answer in products:
             return f"That is the path {paths[products.index(int(answer))]} alone. Add the others."
@@ -155,8 +161,8 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
 
     steps = [
         Remark(
-            f"{path} carries {' × '.join(str(weights[arc]) for arc in path.edges)}"
-            + f" = {product}" * (len(path.edges) > 1)
+            f"{path} carries {' × '.join(labels[arc] for arc in path.edges)}"
+            + f" = {_signed(product)}" * (len(path.edges) > 1)
             + ".",
             edges=dict.fromkeys(path.edges, "good"),
         )
@@ -170,7 +176,7 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
         why=why,
         hints=["A change travels only along the arrows.", _causal_paths(dag, t, y), steps[0]],
         steps=[*steps, "The total effect is the sum over the causal paths."],
-        marks=Remark(nodes=_marks(t, y).nodes, edge_labels=weights),
+        marks=Remark(nodes=_marks(t, y).nodes, edge_labels=labels),
         legend=_LEGEND,
         facts={"treatment": t, "outcome": y, "weights": weights},
     )
