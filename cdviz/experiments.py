@@ -6,18 +6,16 @@ from contextlib import closing
 from numbers import Integral
 from typing import TypeVar
 
-from joblib import Parallel, delayed
 from numpy.random import SeedSequence
-from tqdm import tqdm
 
+from cdviz.arguments import whole_number
 from cdviz.errors import CdvizError
+from cdviz.progress import SECONDS_BEFORE_BAR
 
 __all__ = ["run", "task_seed"]
 
 Case = TypeVar("Case")
 Result = TypeVar("Result")
-
-_SECONDS_BEFORE_BAR = 2
 
 
 def task_seed(seed: int, *position: int) -> int:
@@ -26,8 +24,7 @@ def task_seed(seed: int, *position: int) -> int:
     >>> task_seed(0, 3) == task_seed(0, 3) != task_seed(1, 2)
     True
     """
-    if not isinstance(seed, Integral) or seed < 0:
-        raise CdvizError(f"A seed must be a whole number from 0 up, not {seed!r}.")
+    seed = whole_number(seed, "A seed")
     return int(SeedSequence(seed, spawn_key=position).generate_state(1, "uint64")[0])
 
 
@@ -50,12 +47,15 @@ def run(
     >>> run(lambda case, seed: case * case, [1, 2, 3])
     [1, 4, 9]
     """
-    if workers == 0:
+    from joblib import Parallel, delayed
+    from tqdm import tqdm
+
+    if workers is not None and (not isinstance(workers, Integral) or workers == 0):
         raise CdvizError("An experiment needs at least 1 worker, or -1 for every core.")
     calls = [delayed(task)(case, task_seed(seed, i)) for i, case in enumerate(cases)]
     with warnings.catch_warnings():
         # joblib warns of the cancelled tasks, which is just what an interrupt asks for.
         warnings.filterwarnings("ignore", ".*adjusting the input task iterator")
         with closing(Parallel(workers, return_as="generator")(calls)) as results:
-            bar = tqdm(results, title, len(calls), disable=not progress, delay=_SECONDS_BEFORE_BAR)
+            bar = tqdm(results, title, len(calls), disable=not progress, delay=SECONDS_BEFORE_BAR)
             return list(bar)

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Condition:
-    """One experiment of Sachs et al. (2005). ``target`` is what its reagent is meant to act on."""
+    """One experiment of Sachs et al. (2005). ``target`` is what its reagent is meant to act on.
+
+    >>> [c.target for c in SACHS_CONDITIONS.values()][:4]
+    [None, None, 'Akt', 'PKC']
+    """
 
     rows: int
     target: str | None

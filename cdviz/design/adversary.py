@@ -15,7 +15,7 @@ from cdviz.design.appraisal import (
 )
 from cdviz.design.optimal import Solver, total
 from cdviz.design.outcomes import OutOfWorkError, bits
-from cdviz.design.rules import NO_RULES, Rules, as_essential
+from cdviz.design.rules import NO_RULES, Rules, as_essential, require_rules
 from cdviz.design.situation import Ids, Situation
 from cdviz.graphs.chordal import clique_tree_ids, component_ids, mcs_order
 from cdviz.graphs.essential import essential_graph, intervention_ids
@@ -48,6 +48,7 @@ class Adversary:
     """
 
     def __init__(self, graph: PDAG, rules: Rules = NO_RULES) -> None:
+        require_rules(rules)
         self.graph, self._rules = as_essential(graph), rules
         self.interventions: tuple[frozenset[Node], ...] = ()
         self.reason = ""

@@ -65,6 +65,8 @@ def appraise_all(situation: Situation, parts: Sequence[Ids]) -> list[Appraisal]:
 def appraise(situation: Situation, part: Ids, work: float) -> Appraisal:
     if len(part) <= ALWAYS_EXACT:
         work = inf
+    if clique := plain_clique(situation, part):
+        return clique
     found = None
     if len(part) <= MOST_NODES_WEIGHED and (work == inf or can_weigh(situation.links, part, work)):
         found = _appraised(shape_of(situation, part), work)
@@ -74,6 +76,23 @@ def appraise(situation: Situation, part: Ids, work: float) -> Appraisal:
         return Appraisal(Value(price * value.mean, price * value.worst), {}, False)
     ids = sorted(part)
     return found._replace(moves={ids[v]: move for v, move in found.moves.items()})
+
+
+def plain_clique(situation: Situation, part: Ids) -> Appraisal | None:
+    """The known value of a large clique of wanted nodes at one price, where all moves are alike."""
+    if len(part) <= ALWAYS_EXACT:
+        return None
+    size, price = len(part), situation.prices[min(part)]
+    alike = (len(situation.links[v]) == size - 1 and situation.prices[v] == price for v in part)
+    if price == inf or not all(alike) or not part <= situation.wanted:
+        return None
+    value = Value(*(price * moves for moves in _clique_value(size)))
+    return Appraisal(value, dict.fromkeys(sorted(part), value), True)
+
+
+def _clique_value(size: int) -> Value:
+    """A move splits a clique in two at a uniform place, as a pivot does in quicksort."""
+    return Value((2 * size - 1) / 3, size - 1)
 
 
 def can_weigh(links: Links, part: Ids, work: float) -> bool:
@@ -126,7 +145,7 @@ def guess(solver: Solver, piece: int) -> Value:
     degrees = solver.degrees(piece)
     size = len(degrees)
     # No component is harder than a clique, whose values are known.
-    mean, worst = (2 * size - 1) / 3, size - 1
+    mean, worst = _clique_value(size)
     if min(degrees.values()) < size - 1:
         finding = _moves_to_find_source(degrees.values())
         settling = _MOVES_PER_BIT * (log2(solver.count(piece)) - log2(size))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cdviz.arguments import listed
 from cdviz.design.appraisal import Appraisal, appraise_all
 from cdviz.design.optimal import Value, total
 from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
@@ -151,6 +152,7 @@ def review(
     >>> found.par, round(found.loss, 2), round(found.luck, 2)
     (1.0, 0.67, 0.67)
     """
+    graphs, interventions = listed(graphs, "The graphs"), listed(interventions, "The interventions")
     if len(graphs) != len(interventions) + 1:
         raise CdvizError(
             f"A review needs the graph before each of the {len(interventions)} interventions and "

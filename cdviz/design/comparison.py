@@ -7,11 +7,12 @@ from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
 from cdviz import experiments
+from cdviz.arguments import listed
 from cdviz.design.oracle import Oracle
 from cdviz.design.policies import OwnPolicy, policy_name
 from cdviz.design.search import search
 from cdviz.design.verification import verification_number
-from cdviz.errors import CdvizError, LimitError
+from cdviz.errors import CdvizError, LimitError, listing
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 
 USUAL_POLICIES = ("default", "separator", "max-degree", "random")
@@ -48,12 +49,17 @@ class Comparison:
 
     def mean(self, policy: str) -> Estimate:
         """The interventions that ``policy`` used, or their cost."""
-        return Estimate.of(self.costs[policy])
+        return Estimate.of(self._costs_of(policy))
 
     def ratio(self, policy: str) -> Estimate:
         """Its interventions over the verification number. A DAG that needs none counts as 1."""
-        pairs = zip(self.costs[policy], self.verification_numbers, strict=True)
+        pairs = zip(self._costs_of(policy), self.verification_numbers, strict=True)
         return Estimate.of([cost / least if least else 1 for cost, least in pairs])
+
+    def _costs_of(self, policy: str) -> tuple[float, ...]:
+        if policy not in list(self.costs):
+            raise CdvizError(f"{policy!r} has no results. These have: {listing(self.costs)}.")
+        return self.costs[policy]
 
     def __repr__(self) -> str:
         rows = [("policy", "interventions", "× ν", "rounds")]
@@ -77,7 +83,8 @@ def compare(
 ) -> Comparison:
     """Run `search` with each policy on each DAG, under the same ``rules``.
 
-    The number of ``workers`` changes no result. Long work shows its progress.
+    The number of ``workers`` changes no result. Long work shows its progress. Costs one search per
+    DAG and policy.
 
     >>> paths = [DAG([(1, 2), (2, 3)]), DAG([(2, 1), (2, 3)])]
     >>> print(compare(paths, ["default"]).mean("default"))
@@ -85,7 +92,7 @@ def compare(
     """
     if isinstance(dags, PDAG) or hasattr(dags, "is_directed"):
         raise CdvizError("compare takes a list of DAGs. For just one, pass [dag].")
-    truths, named = list(map(as_dag, dags)), named_policies(policies)
+    truths, named = list(map(as_dag, listed(dags, "The DAGs"))), named_policies(policies)
     if not truths:
         raise CdvizError("A comparison needs at least one DAG.")
     task = partial(_race, policies=list(named.values()), rules=rules)

@@ -10,6 +10,7 @@ from cdviz.design.appraisal import (
     appraise_all,
     can_weigh,
     least,
+    plain_clique,
     shape_of,
     weigh_moves,
 )
@@ -49,6 +50,8 @@ def _widest_round(situation: Situation, parts: list[Ids]) -> Round:
 
 def optimal(worst_case: bool) -> Policy:
     def choose(situation: Situation, part: Ids, solver: Solver) -> Step:
+        if clique := plain_clique(situation, part):
+            return best_step(situation, part, clique, worst_case)
         found = weigh_moves(solver, solver.value, exact=True)
         ids = sorted(part)
         found = found._replace(moves={ids[v]: move for v, move in found.moves.items()})

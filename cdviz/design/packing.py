@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from itertools import count
 from typing import TypeVar
 
-from cdviz.errors import CdvizError
+from cdviz.arguments import listed, whole_number
 from cdviz.graphs.chordal import Links, mcs_order
 
 Item = TypeVar("Item")
@@ -20,8 +20,7 @@ def separating_system(items: Collection[Item], max_size: int) -> list[list[Item]
     >>> separating_system("abcd", 2)
     [['a', 'c'], ['b', 'd'], ['a', 'd'], ['b', 'c']]
     """
-    if not hasattr(max_size, "__index__") or max_size < 1:
-        raise CdvizError(f"max_size must be a whole number, 1 or more, not {max_size!r}.")
+    items, max_size = listed(items, "The items"), whole_number(max_size, "max_size", 1)
     size = len(items)
     base = max(2, -(-size // max_size))
     sets, unit = [], 1

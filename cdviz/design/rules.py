@@ -6,6 +6,7 @@ from decimal import Decimal
 from math import inf
 from numbers import Real
 
+from cdviz.arguments import whole_number
 from cdviz.errors import CdvizError, GraphError
 from cdviz.graphs.chordal import component_ids, find_clique_tree, linked_ids
 from cdviz.graphs.essential import essential_graph
@@ -43,8 +44,8 @@ class Rules:
     def check(self, graph: PDAG) -> None:
         """Refuse any value that makes no sense for ``graph``."""
         for name, number in (("max_size", self.max_size), ("rounds", self.rounds)):
-            if number is not None and not (hasattr(number, "__index__") and number >= 1):
-                raise CdvizError(f"{name} must be a whole number, 1 or more, not {number!r}.")
+            if number is not None:
+                whole_number(number, name, 1)
         if self.budget is not None and not _is_price(self.budget):
             raise CdvizError(f"The budget must be a number, 0 or more, not {self.budget!r}.")
         self.prices(graph)
@@ -102,6 +103,11 @@ class Rules:
 
 
 NO_RULES = Rules()
+
+
+def require_rules(rules: Rules) -> None:
+    if not isinstance(rules, Rules):
+        raise CdvizError(f"The rules must be a cd.design.Rules(...), not {rules!r}.")
 
 
 def as_essential(graph: object) -> PDAG:

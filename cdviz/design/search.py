@@ -2,17 +2,19 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Protocol
 
 from cdviz.design.adversary import Adversary
 from cdviz.design.oracle import Oracle
 from cdviz.design.plans import plan
 from cdviz.design.policies import OwnPolicy, find_policy, policy_name
-from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential
+from cdviz.design.rules import NO_RULES, TOLERANCE, Rules, as_essential, require_rules
 from cdviz.design.situation import Round, Situation, figure
 from cdviz.errors import CdvizError, counted, listing
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Edge, Node
+from cdviz.progress import with_progress
 
 
 class Answerer(Protocol):
@@ -91,7 +93,7 @@ def search(
     ((1, 2),)
     """
     rules = Rules(max_size, costs, rounds, targets, budget, advice)
-    played = tuple(play(oracle, policy, rules, seed))
+    played = tuple(with_progress(play(oracle, policy, rules, seed), "Rounds"))
     cost = sum(rules.cost(nodes) for batch in played for nodes in batch.interventions)
     return Run(policy_name(policy), played, oracle.graph, cost, rules.open_edges(oracle.graph))
 
@@ -112,6 +114,7 @@ def play(
         raise CdvizError(
             f"A search needs an oracle, not {type(oracle).__name__}: use cd.search(cd.Oracle(dag))."
         )
+    require_rules(rules)
     rules.check(oracle.graph)
     if rules.advice is not None and policy_name(policy) not in ("default", "advice"):
         raise CdvizError(f"The {policy_name(policy)} policy takes no advice. Use 'advice'.")
@@ -147,6 +150,7 @@ def suggest(graph: PDAG, rules: Rules = NO_RULES, *, seed: int | None = 0) -> Ro
     (frozenset({'b'}),)
     """
     graph = as_essential(graph)
+    require_rules(rules)
     if rules.is_finished(graph):
         return None
     rules.check(graph)
@@ -159,11 +163,14 @@ def suggest(graph: PDAG, rules: Rules = NO_RULES, *, seed: int | None = 0) -> Ro
 
 
 def _rounds(situation: Situation, policy: str | OwnPolicy | None) -> Iterator[Round]:
-    """The policy's rounds, cut short by the budget, and with a last round that finishes."""
+    """The policy's rounds, cut short by the budget. The last finishes, if it can afford to."""
     rules, batches = situation.rules, find_policy(policy)(situation)
     while situation.rounds_left:
-        if situation.rounds_left == 1 and rules.budget is None:
-            batches = plan(situation)
+        if situation.rounds_left == 1:
+            finish = list(islice(plan(situation), 1))
+            cost = sum(rules.cost(nodes) for last in finish for nodes in last.interventions)
+            if cost <= situation.budget_left + TOLERANCE:
+                batches = iter(finish)
         if (batch := next(batches, None)) is None:
             return
         paid = []

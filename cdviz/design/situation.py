@@ -6,7 +6,7 @@ from math import inf
 from typing import NamedTuple, TypeAlias
 
 from cdviz.design.packing import pack
-from cdviz.design.rules import Rules
+from cdviz.design.rules import Rules, require_rules
 from cdviz.errors import counted
 from cdviz.graphs.chordal import component_ids
 from cdviz.graphs.graph import PDAG
@@ -51,6 +51,7 @@ class Situation:
     """All that a policy may know: the current graph, the rules, and what is left to spend."""
 
     def __init__(self, graph: PDAG, rules: Rules, seed: int | None = 0) -> None:
+        require_rules(rules)
         self.graph, self.rules, self.random = graph, rules, seeded(seed)
         self.prices, self.wanted = rules.prices(graph), rules.wanted(graph)
         self.allowed = frozenset(v for v, price in enumerate(self.prices) if price < inf)

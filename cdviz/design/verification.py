@@ -10,6 +10,7 @@ from fractions import Fraction
 from math import inf, lcm
 from numbers import Rational, Real
 
+from cdviz.arguments import whole_number
 from cdviz.design.stabbing import Stretches
 from cdviz.errors import CdvizError
 from cdviz.graphs.covered import arc_ids, covered_ids
@@ -19,7 +20,14 @@ from cdviz.graphs.names import Edge, Node
 
 
 class UnverifiableError(CdvizError):
-    """Only nodes of infinite cost could orient the arrow ``edge``."""
+    """Only nodes of infinite cost could orient the arrow ``edge``.
+
+    >>> try:
+    ...     verifying_set(DAG([("a", "b")]), costs={"a": None, "b": None})
+    ... except UnverifiableError as error:
+    ...     print(error.edge)
+    ('a', 'b')
+    """
 
     def __init__(self, message: str, edge: Edge | None = None) -> None:
         super().__init__(message)
@@ -95,8 +103,7 @@ def verifying_family(
     >>> verifying_family(DAG([(1, 2), (3, 4), (5, 6)]), max_size=2)
     [{1, 3}, {5}]
     """
-    if not hasattr(max_size, "__index__") or max_size < 1:
-        raise CdvizError(f"max_size must be a whole number, 1 or more, not {max_size!r}.")
+    max_size = whole_number(max_size, "max_size", 1)
     dag = as_dag(dag)
     chosen = dag.ids_of(verifying_set(dag, costs, edges))
     # An intervention acts through the edges to last parents, so those must all stay cut.

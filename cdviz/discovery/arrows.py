@@ -20,7 +20,13 @@ Arc: TypeAlias = tuple[int, int]
 
 @dataclass(frozen=True)
 class Conflict:
-    """Test results that no DAG could give together. ``edges`` were left undirected over it."""
+    """Test results that no DAG could give together. ``edges`` were left undirected over it.
+
+    >>> import cdviz as cd
+    >>> data = cd.sem.LinearModel(cd.DAG([(1, 2), (0, 2), (0, 3), (4, 3)])).sample(2000)
+    >>> [conflict.nodes for conflict in cd.discovery.pc(data.drop(columns=0)).conflicts]
+    [(2, 3)]
+    """
 
     kind: Literal["ambiguous", "both ways", "cycle", "new v-structure", "no DAG"]
     message: str

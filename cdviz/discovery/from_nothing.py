@@ -14,6 +14,7 @@ from cdviz.discovery.oracle import Answer, IndependenceOracle
 from cdviz.errors import CdvizError, LimitError, listing
 from cdviz.graphs.graph import DAG, PDAG
 from cdviz.graphs.names import Edge, Node
+from cdviz.progress import with_progress
 
 Design: TypeAlias = tuple[frozenset[Node], ...]
 
@@ -25,6 +26,9 @@ class Identification:
     """The ``graph`` that ``experiments`` found, a causal ``order``, and the answers behind them.
 
     Each of ``answers`` is (the experiment, what it showed).
+
+    >>> identify(DAG([("b", "a")])).order
+    ('b', 'a')
     """
 
     graph: DAG
@@ -42,7 +46,7 @@ class Identification:
 def single_vertex_design(nodes: Iterable[Node]) -> Design:
     """Intervene on all nodes but one, in turn: n − 1 experiments, and no plan is safe with fewer.
 
-    Two nodes need two experiments (Eberhardt, Glymour and Scheines 2006).
+    Two nodes need two experiments (Eberhardt, Glymour and Scheines 2006). Costs O(n log n).
 
     >>> single_vertex_design(["a", "b", "c"])
     (frozenset({'a'}), frozenset({'b'}))
@@ -56,7 +60,7 @@ def binary_code_design(nodes: Iterable[Node]) -> Design:
     """Number the nodes from 0; experiment k takes those whose number has bit k.
 
     That is ⌊log₂ n⌋ + 1 experiments, and no plan is safe with fewer (Eberhardt, Glymour and
-    Scheines 2005). When n is a power of two, the last only watches.
+    Scheines 2005). When n is a power of two, the last only watches. Costs O(n log n).
 
     >>> [sorted(nodes) for nodes in binary_code_design(["a", "b", "c", "d"])]
     [['b', 'd'], ['c', 'd'], []]
@@ -111,14 +115,14 @@ def identify(
         return not answer.independent
 
     above: dict[Node, set[Node]] = {v: set() for v in nodes}
-    for do in experiments:
+    for do in with_progress(experiments, "Experiments"):
         targets = [v for v in nodes if v in do]
         for v in nodes:
             if v not in do:
                 above[v].update([x for x in targets if x not in above[v] and depends(x, v, (), do)])
     order = _causal_order(above, _codes(nodes, experiments))
     arcs = []
-    for place, b in enumerate(order[1:], start=1):
+    for place, b in enumerate(with_progress(order[1:], "Parents"), start=1):
         do = next(nodes for nodes in experiments if b not in nodes)
         # Once a non-parent is known, it need not be given again.
         possible = list(order[:place])

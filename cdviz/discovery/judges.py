@@ -4,7 +4,8 @@ A batch has one row (*given, a, b) of ids for each test. A judge scores each row
 its ``threshold`` means independence. A score is the test's z statistic, up to its sign.
 """
 
-from functools import lru_cache
+from functools import lru_cache, reduce
+from operator import and_, or_
 from statistics import NormalDist
 from typing import TypeAlias
 
@@ -63,12 +64,14 @@ class DataJudge:
 class PerfectJudge:
     """Scores 0 for independence and 1 for dependence."""
 
-    most_tests = 5_000_000
+    most_tests = 50_000_000
     threshold = 0.5
 
     def __init__(self, source: DAG | IndependenceOracle) -> None:
         self.nodes, self._source = source.nodes, source
         self.most_given = len(self.nodes)
+        if not isinstance(source, DAG):  # asked one question at a time
+            self.most_tests //= 10
 
     def prepare(self) -> None:
         """There is nothing to check."""
@@ -79,15 +82,50 @@ class PerfectJudge:
             rows = ([nodes[v] for v in row] for row in batch.tolist())
             return np.array([not source.independent(a, b, z) for *z, a, b in rows], dtype=float)
 
-        @lru_cache(maxsize=1)  # rows that differ only in b come together
-        def reached(a: int, *given: int) -> set[int]:
-            return connected_ids(source.parent_ids, source.child_ids, (a,), given)
+        if batch.shape[1] > 2:
+            return _connected(source, batch)
 
-        return np.array([b in reached(a, *z) for *z, a, b in batch.tolist()], dtype=float)
+        @lru_cache(maxsize=1)  # rows that differ only in b come together
+        def reached(a: int) -> set[int]:
+            return connected_ids(source.parent_ids, source.child_ids, (a,))
+
+        return np.array([b in reached(a) for a, b in batch.tolist()], dtype=float)
 
     def answer(self, a: int, b: int, given: tuple[int, ...], score: float) -> Answer:
         nodes = self.nodes
         return Answer(nodes[a], nodes[b], tuple(nodes[v] for v in given), not score)
+
+
+def _connected(dag: DAG, batch: Ids) -> Floats:
+    """Shachter's (1998) Bayes ball for all rows at once: bit i of each mask belongs to row i."""
+    rows = np.arange(len(batch))
+    octet, bit, width = rows >> 3, (1 << (rows & 7)).astype(np.uint8), len(batch) // 8 + 1
+
+    def masks(columns: Ids) -> list[int]:
+        used = np.bincount(columns.ravel()) > 0
+        ids, places = np.flatnonzero(used), (used.cumsum() - 1)[columns]
+        table, result = np.zeros((len(ids), width), np.uint8), [0] * len(dag.nodes)
+        for column in places.T:
+            np.bitwise_or.at(table, (column, octet), bit)
+        for v, octets in zip(ids.tolist(), table, strict=True):
+            result[v] = int.from_bytes(octets.tobytes(), "little")
+        return result
+
+    given, goals = masks(batch[:, :-2]), masks(batch[:, -1:])
+    up, down = masks(batch[:, -2:-1]), [0] * len(dag.nodes)  # the balls that each node sends on
+    has_bounced = True
+    while has_bounced:
+        has_bounced = False
+        for v in reversed(dag.topological_ids):
+            up[v] |= reduce(or_, map(up.__getitem__, dag.child_ids[v]), 0) & ~given[v]
+        for v in dag.topological_ids:
+            falling = reduce(or_, map(down.__getitem__, dag.parent_ids[v]), 0)
+            down[v] = (falling | up[v]) & ~given[v]
+            if bounced := falling & given[v] & ~up[v]:
+                up[v], has_bounced = up[v] | bounced, True
+    hits = reduce(or_, map(and_, goals, down)).to_bytes(width, "little")
+    answers = np.unpackbits(np.frombuffer(hits, np.uint8), count=len(batch), bitorder="little")
+    return answers.astype(float)
 
 
 Judge: TypeAlias = DataJudge | PerfectJudge
@@ -95,6 +133,9 @@ Judge: TypeAlias = DataJudge | PerfectJudge
 
 def judge_for(source: object, alpha: float) -> Judge:
     """A graph or an oracle answers perfectly. Anything else must be data."""
+    # Our own oracle can answer in bulk. One whose `independent` was replaced must be asked.
+    if type(source) is IndependenceOracle and "independent" not in vars(source):
+        return PerfectJudge(source._world(()))
     if isinstance(source, DAG | IndependenceOracle):
         return PerfectJudge(source)
     if hasattr(type(source), "intervene"):  # its essential graph implies the same independences

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from cdviz.errors import listing
-from cdviz.graphs.graph import PDAG, as_dag
+from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Node
 from cdviz.graphs.separation import d_separated
 from cdviz.sem.independence import spell_p
@@ -13,7 +13,11 @@ from cdviz.sem.model import after_intervention
 
 @dataclass(frozen=True)
 class Answer:
-    """Whether two variables are independent given some others, and the evidence if from data."""
+    """Whether two variables are independent given some others, and the evidence if from data.
+
+    >>> print(Answer("a", "c", ("b",), independent=True))
+    a and c are independent given b
+    """
 
     a: Node
     b: Node
@@ -45,7 +49,7 @@ class IndependenceOracle:
     def __init__(self, dag: PDAG) -> None:
         self._dag = as_dag(dag)
         self.nodes = self._dag.nodes
-        self._worlds: dict[frozenset[Node], PDAG] = {}
+        self._worlds: dict[frozenset[Node], DAG] = {}
 
     @property
     def experiments(self) -> tuple[frozenset[Node], ...]:
@@ -55,11 +59,14 @@ class IndependenceOracle:
         self, a: Node, b: Node, given: Iterable[Node] = (), do: Iterable[Node] = ()
     ) -> bool:
         """The answer in the experiment that sets each node of ``do`` at random."""
+        return d_separated(self._world(do), a, b, given)
+
+    def _world(self, do: Iterable[Node]) -> DAG:
         dag = self._dag
         nodes = frozenset(dag.nodes_at(dag.ids_of(do, "An intervention is")))
         if nodes not in self._worlds:
             self._worlds[nodes] = after_intervention(dag, nodes)
-        return d_separated(self._worlds[nodes], a, b, given)
+        return self._worlds[nodes]
 
     def __repr__(self) -> str:
         return f"<IndependenceOracle: {len(self.nodes)} nodes, {len(self._worlds)} experiments>"

@@ -6,16 +6,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from numbers import Integral
 from typing import TypeAlias
 
 import numpy as np
 
+from cdviz.arguments import whole_number
 from cdviz.discovery.adjacency import AdjacencySearch
 from cdviz.discovery.arrows import Arc, Arrows, Conflict
 from cdviz.discovery.judges import judge_for
 from cdviz.discovery.oracle import Answer
-from cdviz.errors import CdvizError, GraphError, counted, listing
+from cdviz.errors import GraphError, counted, listing
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.rules import MeekStep
@@ -29,6 +29,9 @@ class Collider:
     """The v-structure a → ``node`` ← b, since ``test`` separates a and b without ``node``.
 
     ``arcs`` holds those of its two arrows that no conflict disputes.
+
+    >>> pc(PDAG([("a", "c"), ("b", "c")])).trace[-1].arcs
+    (('a', 'c'), ('b', 'c'))
     """
 
     node: Node
@@ -40,7 +43,11 @@ Step: TypeAlias = Answer | Collider | MeekStep | Conflict
 
 
 class PCResult:
-    """What `pc` found: the ``graph``, its ``skeleton``, the ``conflicts`` and the ``trace``."""
+    """What `pc` found: the ``graph``, its ``skeleton``, the ``conflicts`` and the ``trace``.
+
+    >>> pc(PDAG([("a", "c"), ("b", "c")])).skeleton
+    PDAG(undirected=[('a', 'c'), ('b', 'c')])
+    """
 
     def __init__(self, search: AdjacencySearch) -> None:
         self._search, nodes = search, search.judge.nodes
@@ -162,6 +169,6 @@ def pc(data: object, alpha: float = 0.05, *, max_given: int | None = None) -> PC
     >>> print(pc(truth).evidence("a", "d"))
     a and d are independent given c
     """
-    if max_given is not None and (not isinstance(max_given, Integral) or max_given < 0):
-        raise CdvizError(f"max_given must be a whole number of 0 or more, not {max_given!r}.")
+    if max_given is not None:
+        whole_number(max_given, "max_given")
     return PCResult(AdjacencySearch(judge_for(data, alpha), max_given))

@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from cdviz.arguments import finite_number
 from cdviz.discovery.arrows import Arc, Arrows, Conflict
 from cdviz.errors import CdvizError, DataError, LimitError
 from cdviz.graphs.graph import PDAG, as_pdag
@@ -31,6 +32,9 @@ class Verdict:
     """Whether ``other`` responded to an experiment on ``target``; None if the rows were too few.
 
     ``correlation`` is that of ``other`` with the target, or with the experiment's indicator.
+
+    >>> Verdict("a", "b", True, 0.6, 0.001, rows=30).arc
+    ('a', 'b')
     """
 
     target: Node
@@ -63,7 +67,11 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class SampleResult:
-    """The ``graph`` after the ``verdicts`` and the Meek rules, whose steps are in ``trace``."""
+    """The ``graph`` after the ``verdicts`` and the Meek rules, whose steps are in ``trace``.
+
+    >>> orient_from_samples(PDAG(undirected=[("a", "b")]), [])
+    The experiments cut no undirected edge.
+    """
 
     graph: PDAG
     verdicts: tuple[Verdict, ...]
@@ -103,7 +111,7 @@ def orient_from_samples(
     True
     """
     graph, alpha = as_pdag(graph), checked_alpha(alpha)
-    if weakest is not None and not 0 < weakest < 1:
+    if weakest is not None and not 0 < finite_number(weakest, "weakest") < 1:
         raise CdvizError(f"weakest must be a correlation between 0 and 1, not {weakest!r}.")
     verdicts = []
     for targets, data in _checked(graph, experiments):

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from cdviz.errors import CdvizError, GraphError
-from cdviz.graphs.essential import v_structures
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.meek import meek_closure
 from cdviz.graphs.names import Node
@@ -15,7 +14,11 @@ Indicators: TypeAlias = Literal["shared", "separate"]
 
 @dataclass(frozen=True)
 class Indicator:
-    """A switch, set at random for each sample, that changes the equations of ``targets``."""
+    """A switch, set at random for each sample, that changes the equations of ``targets``.
+
+    >>> print(Indicator(("a", "b")))
+    F(a, b)
+    """
 
     targets: tuple[Node, ...]
 
@@ -59,7 +62,12 @@ def soft_essential_graph(
     """
     dag = as_dag(dag)
     larger = with_indicators(dag, interventions, indicators)
-    known = {(end, c) for a, c, b in v_structures(larger) for end in (a, b)}
+    known = {
+        (larger.nodes[a], larger.nodes[c])
+        for c, parents in enumerate(larger.parent_ids)
+        for a in parents
+        if len(parents & larger.adjacent_ids[a]) < len(parents) - 1  # part of a v-structure
+    }
     known.update(arc for arc in larger.edges if arc[0] not in dag.index)  # nothing moves a switch
     seen = PDAG(known, [arc for arc in larger.edges if arc not in known], larger.nodes)
     return meek_closure(seen).subgraph(set(dag.nodes))

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import combinations, product
 from math import comb
-from numbers import Integral
 
-from cdviz.errors import CdvizError, CycleError, LimitError
+from cdviz.arguments import whole_number
+from cdviz.errors import CycleError, LimitError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Node
 
@@ -21,8 +21,7 @@ def number_of_dags(n: int) -> int:
     >>> [number_of_dags(n) for n in range(6)]
     [1, 1, 3, 25, 543, 29281]
     """
-    if not isinstance(n, Integral) or n < 0:
-        raise CdvizError(f"The number of nodes must be a whole number of 0 or more, not {n!r}.")
+    n = whole_number(n, "The number of nodes")
     if n > MOST_NODES_COUNTED:
         raise LimitError(f"DAGs are counted on at most {MOST_NODES_COUNTED} nodes, not {n:,}.")
     f = [1]
@@ -34,6 +33,8 @@ def number_of_dags(n: int) -> int:
 
 def all_dags(nodes: Iterable[Node]) -> tuple[DAG, ...]:
     """Every DAG on up to five nodes, fewest arrows first. It tries 3^(pairs) graphs.
+
+    `number_of_dags` counts them without listing (Robinson 1977).
 
     >>> [dag.edges for dag in all_dags(["a", "b"])]
     [(), (('a', 'b'),), (('b', 'a'),)]

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from cdviz import experiments
+from cdviz.arguments import listed, whole_number
 from cdviz.eccs.instances import (
     Instance,
     random_data,
@@ -19,7 +20,7 @@ from cdviz.eccs.instances import (
 )
 from cdviz.eccs.review import Review
 from cdviz.eccs.scores import Floats
-from cdviz.eccs.simulation import Run, check_count, simulate
+from cdviz.eccs.simulation import Run, simulate
 from cdviz.eccs.strategies import PUBLISHED, strategy_name
 from cdviz.errors import CdvizError
 
@@ -107,7 +108,7 @@ def compare(
     >>> compare(3, ["SingleEdit"], nodes=5).errors["SingleEdit"].shape
     (3, 11)
     """
-    check_count(instances, "instances")
+    whole_number(instances, "The number of instances", 1)
     task = partial(_fresh_runs, nodes, _names(strategies), judgements)
     results = experiments.run(
         task, range(instances), seed=seed, workers=workers, progress=progress, title="Instances"
@@ -137,7 +138,8 @@ def full_design(
     ['AdjSetEdit', 'HeuristicEdit', 'RandomEdit', 'SingleEdit']
     """
     for count, what in (graphs, "graphs"), (datasets, "data sets"), (starts, "starting graphs"):
-        check_count(count, what)
+        whole_number(count, f"The number of {what}", 1)
+    whole_number(judgements, "The number of judgements")
     task = partial(_design_runs, nodes, _names(strategies), judgements, seed)
     cells = product(range(graphs), range(datasets), range(starts))
     results = experiments.run(
@@ -147,7 +149,7 @@ def full_design(
 
 
 def _names(strategies: Iterable[str]) -> list[str]:
-    names = [strategies] if isinstance(strategies, str) else strategies
+    names = [strategies] if isinstance(strategies, str) else listed(strategies, "The strategies")
     return list(dict.fromkeys(map(strategy_name, names)))
 
 

@@ -92,7 +92,7 @@ def example_model(name: str) -> LinearModel:
     >>> example_model("exercise").equation("health")
     'health = 1 exercise + 2 income + N(0, 1)'
     """
-    if name not in _STORIES:
+    if name not in list(_STORIES):
         names = listing(map(repr, _STORIES), "or")
         raise CdvizError(f"There is no example {name!r}: choose {names}.")
     story = _STORIES[name]

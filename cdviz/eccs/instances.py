@@ -7,7 +7,7 @@ from numbers import Integral
 
 import numpy as np
 
-from cdviz.eccs.simulation import check_count
+from cdviz.arguments import finite_number, listed, require_type, whole_number
 from cdviz.errors import CdvizError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Node
@@ -48,11 +48,14 @@ def random_model(
     """GenDAG: each pair of v0, v1, ... is joined forwards with probability ``density``.
 
     Each arrow draws its weight, and the standard deviation of a noise of its own, uniformly from
-    these ranges. ``shuffle`` hides the causal order from the names. Costs O(n²).
+    these ranges. ``shuffle`` hides the causal order from the names. Costs O(n²). The generator is
+    that of Markakis et al. (2024).
 
     >>> len(random_model(4, density=1).dag.directed)
     6
     """
+    density = finite_number(density, "The density")
+    weights, noise = _range(weights, "weights"), _range(noise, "noise")
     if not isinstance(nodes, Integral) or not 2 <= nodes <= 1000 or not 0 <= density <= 1:
         raise CdvizError(
             f"Expected 2 to 1,000 nodes and a density from 0 to 1, not {nodes!r} and {density!r}."
@@ -73,12 +76,13 @@ def random_data(
 ) -> DataMatrix:
     """GenData: nodes without parents are uniform on ``roots``; the rest get noise in every row.
 
-    Costs O(rows × (n + m)).
+    Costs O(rows × (n + m)). It follows Markakis et al. (2024).
 
     >>> random_data(random_model(3), rows=50)
     <DataMatrix: 50 rows of v0, v1 and v2>
     """
-    check_count(rows, "rows")
+    require_type(model, LinearModel, "The model")
+    rows, roots = whole_number(rows, "The number of rows", 1), _range(roots, "roots")
     rng, dag, weights = generator(seed), model.dag, model.weight_matrix()
     values = np.zeros((len(dag.nodes), rows))
     for v in dag.topological_ids:
@@ -88,6 +92,13 @@ def random_data(
         else:
             values[v] = rng.uniform(*roots, rows)
     return DataMatrix(dag.nodes, values.T)
+
+
+def _range(ends: tuple[float, float], what: str) -> tuple[float, float]:
+    if len(pair := listed(ends, what)) != 2:
+        raise CdvizError(f"{what} must be a range, such as (-1, 1), not {ends!r}.")
+    low = finite_number(pair[0], f"The start of {what}")
+    return low, finite_number(pair[1], f"The end of {what}", low)
 
 
 def shared_effects(truth: DAG, start: DAG) -> list[tuple[Node, Node]]:

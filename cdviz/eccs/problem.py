@@ -27,6 +27,10 @@ class Problem:
         self.ate: Callable[[int], float] = cache(lambda chosen: self.fit(chosen).value)
         self.p_value: Callable[[int], float] = cache(lambda chosen: self.fit(chosen).p_value)
 
+    def __reduce__(self) -> tuple[type[Problem], tuple[object, ...]]:
+        """The caches cannot be pickled, so a copy starts its own."""
+        return Problem, (self.regressions, self.treatment, self.outcome, self.labels)
+
     @cached_property
     def scores(self) -> Scores:
         return Scores(self.regressions)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
 from typing import Literal
 
+from cdviz.arguments import whole_number
 from cdviz.eccs.edges import Claim, Edges, EdgeState, members
 from cdviz.eccs.problem import NO_PATH, Plan, Problem
 from cdviz.eccs.records import ANSWERS, Answer, Judgement, Question
@@ -76,9 +76,7 @@ class Review:
         self.start = dag = effect.dag
         if len(dag.nodes) > MOST_NODES:
             raise LimitError(f"A review takes at most {MOST_NODES} nodes, not {len(dag.nodes):,}.")
-        if not isinstance(seed, Integral) or seed < 0:
-            raise CdvizError(f"A seed must be a whole number from 0 up, not {seed!r}.")
-        self.treatment, self.outcome, self.seed = treatment, outcome, int(seed)
+        self.treatment, self.outcome, self.seed = treatment, outcome, whole_number(seed, "A seed")
         self.strategy = strategy_name(strategy)
         table, self.unused_columns = table_for(dag, data, dag.nodes)
         regressions = Regressions(as_matrix(table, dag.nodes).values)
@@ -246,7 +244,7 @@ class Review:
         """A review that goes its own way from here, in O(1): it shares the factored data."""
         other = copy.copy(self)
         other.strategy = strategy_name(strategy or self.strategy)
-        other.seed = self.seed if seed is None else seed
+        other.seed = self.seed if seed is None else whole_number(seed, "A seed")
         if (other.strategy, other.seed) != (self.strategy, self.seed):
             other._now = replace(self._now, plan=None, is_planned=False)
         return other

@@ -3,30 +3,36 @@
 import math
 import time
 from dataclasses import dataclass
-from numbers import Integral
 
+from cdviz.arguments import finite_number, require_type, whole_number
 from cdviz.eccs.records import Answer
 from cdviz.eccs.review import Review
-from cdviz.errors import CdvizError
-from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.graph import PDAG, as_dag
 from cdviz.graphs.names import Edge, Node
 
 
-def true_answer(truth: DAG, a: Node, b: Node) -> Answer:
+def true_answer(truth: PDAG, a: Node, b: Node) -> Answer:
     """What someone who knows ``truth`` says about a pair.
 
-    >>> true_answer(DAG([("a", "b")]), "b", "a")
+    Costs O(1).
+
+    >>> true_answer(PDAG([("a", "b")]), "b", "a")
     '<-'
     """
+    truth = as_dag(truth)
     return "->" if truth.has_arc(a, b) else "<-" if truth.has_arc(b, a) else "none"
 
 
 def relative_error(estimate: float, reference: float) -> float:
     """ARE_ATE: the absolute error as a share of the reference, or NaN if the reference is 0.
 
+    The measure is that of Markakis et al. (2024).
+
     >>> relative_error(3, 2), relative_error(3, 0)
     (0.5, nan)
     """
+    estimate = finite_number(estimate, "The estimate")
+    reference = finite_number(reference, "The reference")
     return abs(estimate - reference) / abs(reference) if reference else math.nan
 
 
@@ -57,11 +63,6 @@ class Run:
         return tuple(abs(ate - self.reference) for ate in self.ates)
 
 
-def check_count(count: int, what: str, least: int = 1) -> None:
-    if not isinstance(count, Integral) or count < least:
-        raise CdvizError(f"The number of {what} is a whole number from {least} up, not {count!r}.")
-
-
 def simulate(review: Review, truth: PDAG, judgements: int = 10) -> Run:
     """Answer the suggestions of a copy of ``review`` from ``truth`` (Markakis et al. 2024).
 
@@ -73,9 +74,10 @@ def simulate(review: Review, truth: PDAG, judgements: int = 10) -> Run:
     >>> simulate(review, case.truth).errors[-1] < 0.05
     True
     """
+    require_type(review, Review, "The review")
     truth, review = as_dag(truth), review.copy()
     reference = review.ate_in(truth).value
-    check_count(judgements, "judgements", least=0)
+    whole_number(judgements, "The number of judgements")
     ates, questions, seconds = [review.ate.value], [], 0.0
     for _ in range(judgements):
         began = time.process_time()

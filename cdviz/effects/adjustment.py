@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal, TypeAlias
 
+from cdviz.arguments import require_type
 from cdviz.errors import CdvizError, GraphError, LimitError
 from cdviz.graphs.graph import DAG, PDAG, as_dag, reachable
 from cdviz.graphs.names import Node
@@ -80,6 +81,9 @@ class Verdict:
     """Whether a set is valid, and why. It is true when ``is_valid`` is.
 
     An invalid set has ``forbidden`` members, or else leaves ``open_path`` open.
+
+    >>> check_adjustment(DAG([("t", "m"), ("m", "y")]), "t", "y", {"m"}).forbidden
+    ('m',)
     """
 
     is_valid: bool
@@ -125,6 +129,8 @@ def check_adjustment(
 ) -> Verdict:
     """`is_adjustment_set` with its reason: a forbidden node, or a shortest path left open.
 
+    Costs O(n log n + m) (Shpitser, VanderWeele and Robins 2010).
+
     >>> dag = DAG([("age", "dose"), ("age", "cure"), ("dose", "cure")])
     >>> print(check_adjustment(dag, "dose", "cure", set()).open_path)
     dose ← age → cure
@@ -159,9 +165,12 @@ def _why_forbidden(effect: Effect, v: int) -> str:
 def path_kind(path: Path) -> PathKind:
     """A path from the treatment is causal, back-door (it starts against an arrow), or neither.
 
+    Costs one step per edge. The term is that of Pearl (1993).
+
     >>> path_kind(d_separation(DAG([("z", "t"), ("z", "y")]), "t", "y").open_path)
     'back-door'
     """
+    require_type(path, Path, "The path")
     forwards = [path.dag.has_arc(a, b) for a, b in path.edges]
     return "causal" if all(forwards) else "non-causal" if forwards[0] else "back-door"
 
@@ -171,7 +180,7 @@ def optimal_adjustment_set(dag: PDAG, treatment: Node, outcome: Node) -> frozens
 
     It is valid, and in a linear model no valid set gives a smaller asymptotic variance (Henckel,
     Perković and Maathuis 2022). With no causal path the effect is 0, and the result is None.
-    Costs O(n + m).
+    It may hold latent nodes, for which `ate` finds stand-ins. Costs O(n + m).
 
     >>> dag = DAG([("price", "dose"), ("dose", "cure"), ("diet", "cure")])
     >>> optimal_adjustment_set(dag, "dose", "cure")
@@ -216,6 +225,7 @@ def adjustment_sets(
     """Every valid set with no latent node, smallest first. None at all is an empty tuple.
 
     It tries each subset of the k nodes that are not forbidden, in O(2ᵏ (n + m)), for k up to 16.
+    Validity is as in Shpitser, VanderWeele and Robins (2010).
 
     >>> adjustment_sets(DAG([("dose", "cure"), ("diet", "cure")]), "dose", "cure")
     (frozenset(), frozenset({'diet'}))

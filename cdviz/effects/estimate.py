@@ -12,7 +12,7 @@ from cdviz.effects.regression import NO_EFFECT, Fit, Regressions
 from cdviz.errors import CdvizError, DataError, GraphError, listing
 from cdviz.graphs.graph import PDAG, reachable
 from cdviz.graphs.names import Node, sort_nodes
-from cdviz.sem.data import as_matrix
+from cdviz.sem.data import as_matrix, column_names, given_columns
 
 
 class Estimate(float):
@@ -122,9 +122,7 @@ def regress(
     2.541 (95% interval 1.656 to 3.425), adjusted for nothing
     """
     _check_confidence(confidence)
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise DataError(f"What is given is a set of columns, such as {{{given!r}}}, not {given!r}.")
-    others = sort_nodes(set(given))
+    (treatment, outcome), others = column_names((treatment, outcome)), given_columns(given)
     if treatment == outcome or treatment in others or outcome in others:
         raise DataError(
             f"The treatment {treatment!r}, the outcome {outcome!r} and the given columns must all "

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from cdviz.arguments import require_type
 from cdviz.errors import CdvizError, listing
 from cdviz.formats.files import FilePath, read_text
 from cdviz.formats.refusals import FormatError, excerpt
@@ -54,11 +55,14 @@ def read_data(
 def parse_data(text: str, *, decimal: str | None = None) -> pd.DataFrame:
     r"""`read_data` for the text of a file.
 
+    The cost is linear in the length of the text.
+
     >>> parse_data("dose,cure\n0.5,1\n").to_dict("list")
     {'dose': [0.5], 'cure': [1.0]}
     """
     import pandas as pd
 
+    require_type(text, str, "The text")
     if decimal not in (None, ".", ","):
         raise CdvizError(f"The decimal mark must be '.' or ',', not {decimal!r}.")
     sheet = read_rows(text)

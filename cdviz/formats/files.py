@@ -17,10 +17,17 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MOST_BYTES = 100_000_000
 
 
+def as_path(path: FilePath) -> Path:
+    if not isinstance(path, str | os.PathLike) or "\0" in str(path):
+        raise CdvizError(f"Expected the path of a file, not {path!r:.80}.")
+    return Path(os.path.expanduser(path))
+
+
 def read_text(path: FilePath, encoding: str = "utf-8-sig", limit: int = MOST_BYTES) -> str:
     """The text of a file, which may be gzipped. More than ``limit`` bytes are refused."""
+    place = as_path(path)
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with place.open("rb") as file:
             content = file.read(limit + 1)
     except OSError as error:
         raise CdvizError(f"Cannot read {os.fspath(path)}: {error.strerror}.") from error
@@ -37,7 +44,7 @@ def decode(content: bytes, encoding: str = "utf-8-sig", limit: int = MOST_BYTES)
     check_size(len(content), limit)
     try:
         return content.decode(encoding)
-    except LookupError:
+    except (LookupError, TypeError):
         raise CdvizError(f"There is no text encoding called {encoding!r}.") from None
     except UnicodeDecodeError as error:
         raise FormatError(

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from cdviz.arguments import require_type
 from cdviz.errors import CdvizError, listing
 from cdviz.formats.arrows import ARROW_PATTERN, read_arrows
 from cdviz.formats.bayes_nets import read_bif, read_model_string, read_net
@@ -93,16 +94,17 @@ def parse_graph(
 ) -> Graph:
     """Read a graph from text, as `read_graph` does, without ever taking the text for a path.
 
-    ``filename`` is only a hint at the format.
+    ``filename`` is only a hint at the format. The cost is linear in the length of the text.
 
     >>> parse_graph("[rain][wet|rain]")
     DAG([('rain', 'wet')])
     """
+    require_type(text, str, "The text")
     check_size(len(text), MOST_BYTES)
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     if text.lstrip().startswith("```"):  # as pasted from Markdown
         text = re.sub(r"^[ \t]*+```\w*+[ \t]*$", "", text, flags=re.MULTILINE)
-    name = str(format).lower() if format else detect_format(text, filename)
+    name = str(format).lower() if format else detect_format(text, str(filename))
     if name not in READERS:
         raise FormatError(f"There is no format {format!r}. Choose {listing(READERS, 'or')}.")
     if name not in _TABLE_HEAVY:

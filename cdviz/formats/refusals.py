@@ -12,7 +12,11 @@ _LONGEST_QUOTE = 60
 
 
 class FormatError(CdvizError):
-    """Text cannot be read, or a graph written, in some format. ``line`` counts from 1."""
+    """Text cannot be read, or a graph written, in some format. ``line`` counts from 1.
+
+    >>> print(FormatError("an arrow has no head.", line=3))
+    Line 3: an arrow has no head.
+    """
 
     def __init__(self, message: str, line: int | None = None) -> None:
         super().__init__(f"Line {line}: {message}" if line else message)

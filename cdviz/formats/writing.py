@@ -11,7 +11,7 @@ from cdviz.formats.detection import suffix_format
 from cdviz.formats.dot import write_dot
 from cdviz.formats.draft import Graph
 from cdviz.formats.edge_lists import write_csv
-from cdviz.formats.files import FilePath, write_files
+from cdviz.formats.files import FilePath, as_path, write_files
 from cdviz.formats.networkx_files import write_graphml
 from cdviz.formats.refusals import FormatError
 from cdviz.formats.tetrad import write_tetrad
@@ -60,7 +60,7 @@ def write_graph(
     ...     cd.read_graph(write_graph(cd.DAG([("a", "b")]), f"{folder}/chain.dot"))
     DAG([('a', 'b')])
     """
-    path = Path(path).expanduser()
+    path = as_path(path)
     filename = path.name.lower()
     is_txt = filename.removesuffix(".gz").endswith(".txt")
     format = format or suffix_format(filename.removesuffix(".gz").removesuffix(".txt"))

@@ -77,6 +77,8 @@ def clique_tree(graph: PDAG) -> CliqueTree[Node]:
 def maximal_cliques(graph: PDAG) -> tuple[frozenset[Node], ...]:
     """The maximal cliques of the chain components. Refuses and costs the same as `clique_tree`.
 
+    They come from a maximum cardinality search (Tarjan and Yannakakis 1984).
+
     >>> maximal_cliques(PDAG(undirected=[(1, 2), (2, 3)]))
     (frozenset({1, 2}), frozenset({2, 3}))
     """
@@ -95,7 +97,7 @@ def component_ids(
     if ids is None:
         ids = links if isinstance(links, Mapping) else range(len(links))
     unseen = set(ids)
-    pieces = []
+    pieces, room = [], len(unseen)
     for start in sorted(unseen):
         if start in unseen:
             unseen.remove(start)
@@ -104,6 +106,9 @@ def component_ids(
                 if found := links[v] & unseen:
                     unseen -= found
                     piece += found
+                    # An emptied set keeps its table, and an intersection may have to read it all.
+                    if 8 * len(unseen) < room:
+                        unseen, room = set(unseen), len(unseen)
             if singles or len(piece) > 1:
                 pieces.append(frozenset(sorted(piece)))
     return pieces

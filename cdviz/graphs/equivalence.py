@@ -22,6 +22,8 @@ class Difference:
 def markov_equivalent(first: PDAG, second: PDAG) -> bool:
     """Whether two DAGs imply the same independences. `why_not_equivalent` gives the reason.
 
+    They do when they share skeleton and v-structures (Verma and Pearl 1990). Near linear.
+
     >>> markov_equivalent(PDAG([("a", "b"), ("b", "c")]), PDAG([("b", "a"), ("b", "c")]))
     True
     """

@@ -12,6 +12,7 @@ from math import floor, isqrt, log, log1p
 from random import Random
 from typing import TypeAlias
 
+from cdviz.arguments import finite_number, whole_number
 from cdviz.errors import CdvizError, LimitError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.members import seeded
@@ -187,8 +188,7 @@ def _rooted(n: int, attach: Callable[[int], int], rng: Random) -> DAG:
 def _random_parents(n: int, density: float, rng: Random) -> list[set[int]]:
     """Each forward pair with this probability, skipping the gaps (Batagelj and Brandes 2005)."""
     _require_whole(n=n)
-    if not isinstance(density, int | float) or not 0 <= density <= 1:
-        raise CdvizError(f"density must be a number from 0 to 1, not {density!r}.")
+    density = finite_number(density, "density", 0, 1)
     pairs, position = n * (n - 1) // 2, -1
     _require_room(round(density * pairs))
     parents: list[set[int]] = [set() for _ in range(n)]
@@ -226,8 +226,7 @@ def _pair_at(position: int) -> tuple[int, int]:
 
 def _require_whole(least: int = 0, /, **numbers: int) -> None:
     for name, number in numbers.items():
-        if not hasattr(number, "__index__") or number < least:
-            raise CdvizError(f"{name} must be a whole number, {least} or more, not {number!r}.")
+        whole_number(number, name, least)
         if name == "n":
             _require_room(number - 1)
 

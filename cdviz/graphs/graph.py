@@ -47,7 +47,7 @@ class PDAG(NamedNodes):
         positions: Mapping[Node, tuple[float, float]] | None = None,
         roles: Mapping[Node, Iterable[str]] | None = None,
     ) -> None:
-        arcs, lines = edge_pairs(directed), edge_pairs(undirected)
+        arcs, lines = edge_pairs(directed, are_arrows=True), edge_pairs(undirected)
         super().__init__(nodes, arcs + lines, positions, roles)
         index, n = self.index, len(self.nodes)
         arc_ids = [(index[a], index[b]) for a, b in arcs]
@@ -81,8 +81,8 @@ class PDAG(NamedNodes):
     @classmethod
     def from_networkx(cls, graph: nx.Graph[Any]) -> PDAG:
         """Read a networkx graph. In a ``DiGraph``, two opposite arcs are one undirected edge."""
-        edges = dict.fromkeys(graph.edges())
-        if not graph.is_directed():
+        is_directed, edges = _is_directed(graph), dict.fromkeys(graph.edges())
+        if not is_directed:
             return PDAG(undirected=edges, nodes=graph)
         return PDAG(
             directed=[(a, b) for a, b in edges if (b, a) not in edges],
@@ -199,6 +199,7 @@ class PDAG(NamedNodes):
         names = self.nodes_at(kept)
         result = type(self).__new__(type(self))
         vars(result).update(nodes=names, index={node: i for i, node in enumerate(names)})
+        vars(result)["roles"] = {v: words for v, words in self.roles.items() if v in result.index}
         for field in ("adjacent_ids", "parent_ids", "undirected_ids"):
             sets = getattr(self, field)
             vars(result)[field] = [
@@ -252,7 +253,7 @@ class DAG(PDAG):
     @classmethod
     def from_networkx(cls, graph: nx.Graph[Any]) -> DAG:
         """Read a networkx ``DiGraph``."""
-        if not graph.is_directed():
+        if not _is_directed(graph):
             raise GraphError("A DAG needs arrows: pass a networkx DiGraph, not a Graph.")
         return cls(graph.edges(), nodes=graph)
 
@@ -290,7 +291,15 @@ def as_dag(graph: object) -> DAG:
     if pdag.undirected:
         edges = listing(pdag.spell(*edge, mark="—") for edge in pdag.undirected)
         raise GraphError(f"Expected a DAG, but these edges have no direction: {edges}.")
-    return DAG.oriented_like(pdag, pdag.parent_ids, pdag.undirected_ids)
+    dag = DAG.oriented_like(pdag, pdag.parent_ids, pdag.undirected_ids)
+    vars(dag).update(roles=dict(pdag.roles))
+    return dag
+
+
+def _is_directed(graph: nx.Graph[Any]) -> bool:
+    if not hasattr(graph, "is_directed"):
+        raise GraphError(f"Expected a networkx graph, not {type(graph).__name__}.")
+    return graph.is_directed()
 
 
 def reachable(links: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
@@ -326,12 +335,16 @@ def neighbour_sets(n: int, edges: list[tuple[int, int]]) -> list[frozenset[int]]
     return parent_sets(n, edges + [(b, a) for a, b in edges])
 
 
-def edge_pairs(edges: Iterable[Sequence[Node]]) -> list[Edge]:
+def edge_pairs(edges: Iterable[Sequence[Node]], *, are_arrows: bool = False) -> list[Edge]:
     """The edges as tuples. Anything but a pair of different nodes is refused."""
+    if hasattr(edges, "is_directed"):
+        raise GraphError("Edges are a list of pairs. For a networkx graph, use from_networkx.")
     if isinstance(edges, str) or not isinstance(edges, Iterable):
         raise GraphError(f"Edges must be a list of pairs, such as [('a', 'b')], not {edges!r}.")
     pairs = []
     for edge in edges:
+        if are_arrows and isinstance(edge, (set, frozenset)):
+            raise GraphError(f"An arrow is (tail, head), but the set {edge!r} has no order.")
         try:
             a, b = () if isinstance(edge, str) else edge
         except (TypeError, ValueError):

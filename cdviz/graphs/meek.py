@@ -14,7 +14,7 @@ def meek_steps(graph: PDAG) -> tuple[MeekStep, ...]:
     """Each firing of a Meek rule on ``graph``, in a fixed order (Meek 1995).
 
     R3 and R4 fire only when R1 and R2 cannot. A graph that no DAG fits is refused. Each arrow is
-    examined once, against its neighbourhood.
+    examined once, against its neighbourhood. Near linear on sparse graphs.
 
     >>> meek_steps(PDAG(directed=[("a", "b")], undirected=[("b", "c")]))
     (MeekStep(rule='R1', arc=('b', 'c'), witnesses=('a',)),)
@@ -48,7 +48,7 @@ def orient(graph: PDAG, arcs: Iterable[Edge]) -> PDAG:
     parents, undirected = list(graph.parent_ids), list(graph.undirected_ids)
     tails: dict[int, set[int]] = defaultdict(set)
     heads: dict[int, set[int]] = defaultdict(set)
-    for tail, head in edge_pairs(arcs):
+    for tail, head in edge_pairs(arcs, are_arrows=True):
         a, b = graph.id_of(tail), graph.id_of(head)
         if a in heads[b] or (a not in undirected[b] and a not in parents[b]):
             raise GraphError(f"There is no undirected edge {graph.spell(tail, head, mark='—')}.")

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping
 from random import Random
 
-from cdviz.errors import CdvizError, GraphError
+from cdviz.arguments import whole_number
+from cdviz.errors import GraphError
 from cdviz.graphs.counting import open_parts, picking_for
 from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, NO_IDS, PDAG, as_pdag
 from cdviz.graphs.meek import meek_closure, orient
 from cdviz.graphs.names import Node
+from cdviz.progress import with_progress
 
 
 def list_dags(graph: PDAG) -> Iterator[DAG]:
@@ -37,13 +39,12 @@ def sample_dags(graph: PDAG, n: int = 1, *, seed: int | None = 0) -> list[DAG]:
     >>> set(sample_dags(path, 30, seed=0)) == set(list_dags(path))
     True
     """
-    if not hasattr(n, "__index__") or n < 0:
-        raise CdvizError(f"The number of DAGs must be a whole number, 0 or more, not {n!r}.")
+    n = whole_number(n, "The number of DAGs")
     graph, picking = picking_for(as_pdag(graph))
     rng = seeded(seed)
     no_edges = [NO_IDS] * len(graph.nodes)
     dags = []
-    for _ in range(n):
+    for _ in with_progress(range(n), "DAGs"):
         parents = list(graph.parent_ids)
         placed: set[int] = set()
         for v in picking.draw(rng):
@@ -73,9 +74,7 @@ def disagreeing_dags(graph: PDAG, a: Node, b: Node) -> tuple[DAG, DAG]:
 
 def seeded(seed: int | None) -> Random:
     """A generator for ``seed``, which may be a numpy integer."""
-    if seed is not None and not hasattr(seed, "__index__"):
-        raise CdvizError(f"A seed must be a whole number, not {seed!r}.")
-    return Random(None if seed is None else int(seed))
+    return Random(None if seed is None else whole_number(seed, "A seed"))
 
 
 class _Search:

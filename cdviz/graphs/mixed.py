@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Final, TypeAlias
 
+from cdviz.arguments import listed
 from cdviz.errors import GraphError, listing
 from cdviz.graphs.graph import DAG, MOST_EDGES_IN_REPR, PDAG, edge_pairs
 from cdviz.graphs.names import Edge, Node
@@ -64,8 +65,8 @@ class MixedGraph(NamedNodes):
         roles: Mapping[Node, Iterable[str]] | None = None,
     ) -> None:
         edges = [
-            *map(_checked, marked_edges),
-            *((a, b, TAIL, ARROW) for a, b in edge_pairs(directed)),
+            *map(_checked, listed(marked_edges, "The marked edges")),
+            *((a, b, TAIL, ARROW) for a, b in edge_pairs(directed, are_arrows=True)),
             *((a, b, TAIL, TAIL) for a, b in edge_pairs(undirected)),
             *((a, b, ARROW, ARROW) for a, b in edge_pairs(bidirected)),
         ]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
+from numbers import Real
 from typing import Any, TypeAlias
 
 Node: TypeAlias = Any
@@ -13,7 +14,7 @@ _DIGITS = re.compile(r"([0-9]{1,18})")
 
 
 def _natural_key(node: Hashable) -> tuple[Any, ...]:
-    if isinstance(node, int | float):
+    if not isinstance(node, str) and isinstance(node, int | Real):
         return (0, node)
     if isinstance(node, tuple):
         return (2, [_natural_key(part) for part in node])
@@ -21,7 +22,16 @@ def _natural_key(node: Hashable) -> tuple[Any, ...]:
         return (3, sorted(_natural_key(part) for part in node))
     parts: list[Any] = _DIGITS.split(str(node).casefold())
     parts[1::2] = map(int, parts[1::2])
-    return (1, parts, repr(node))
+    return (1, parts, repr(str(node) if isinstance(node, str) else node))
+
+
+def plain_names(nodes: set[Node]) -> set[Node]:
+    """The names, with numpy's numbers and strings as Python's own, which they equal."""
+    if not any(kind.__module__ == "numpy" for kind in set(map(type, nodes))):
+        return nodes
+    return {
+        v.item() if type(v).__module__ == "numpy" and v.dtype.kind in "biufU" else v for v in nodes
+    }
 
 
 def sort_nodes(nodes: Iterable[Node]) -> tuple[Node, ...]:

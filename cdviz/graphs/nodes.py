@@ -1,12 +1,15 @@
 """What every graph type shares: named nodes in natural order, and immutability."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from importlib import import_module
+from itertools import chain
+from math import isfinite
 from types import MappingProxyType
+from typing import Any
 
 from cdviz.errors import GraphError, listing
-from cdviz.graphs.names import Edge, Node, labels_for, sort_nodes
+from cdviz.graphs.names import Edge, Node, labels_for, plain_names, sort_nodes
 
 
 class NamedNodes:
@@ -25,16 +28,27 @@ class NamedNodes:
         roles: Mapping[Node, Iterable[str]] | None,
     ) -> None:
         try:
-            names = sort_nodes({*nodes, *(end for edge in edges for end in edge)})
+            names = sort_nodes(plain_names({*nodes, *chain.from_iterable(edges)}))
         except TypeError as error:
             raise GraphError(f"Nodes must be a collection of hashable names: {error}.") from None
+        if any(isinstance(node, float) and node != node for node in names):
+            raise GraphError("A node is named nan, which stands for a missing value.")
         vars(self).update(nodes=names, index={node: i for i, node in enumerate(names)})
-        for node in (*(positions or ()), *(roles or ())):
+        if positions is not None:
+            self._keep("positions", positions, _point, "{'a': (0, 50)}")
+        if roles is not None:
+            self._keep("roles", roles, _words, "{'a': {'latent'}}")
+
+    def _keep(
+        self, field: str, given: Mapping[Node, Any], read: Callable[[Any], object], example: str
+    ) -> None:
+        try:
+            values = {node: read(value) for node, value in given.items()}
+        except (AttributeError, TypeError, ValueError) as error:
+            raise GraphError(f"The {field} must be a dict such as {example}: {error}.") from None
+        for node in values:
             self.id_of(node)
-        if positions:
-            vars(self)["positions"] = {v: (float(x), float(y)) for v, (x, y) in positions.items()}
-        if roles:
-            vars(self)["roles"] = {v: frozenset(words) for v, words in roles.items() if words}
+        vars(self)[field] = {node: value for node, value in values.items() if value}
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -51,10 +65,16 @@ class NamedNodes:
 
     def ids_of(self, nodes: Iterable[Node], what: str = "Expected") -> frozenset[int]:
         """The ids of a collection of nodes. A bare name is refused, since it is ambiguous."""
-        is_name = isinstance(nodes, tuple) and any(nodes == node for node in self.nodes)
-        if is_name or isinstance(nodes, str) or not isinstance(nodes, Iterable):
-            raise GraphError(f"{what} a set of nodes, such as {{{nodes!r}}}, not {nodes!r}.")
+        if isinstance(nodes, str) or not isinstance(nodes, Iterable) or self._is_tuple_name(nodes):
+            example = "set() for none" if nodes is None else f"{{{nodes!r}}}"
+            raise GraphError(f"{what} a set of nodes, such as {example}, not {nodes!r}.")
         return frozenset(map(self.id_of, nodes))
+
+    def _is_tuple_name(self, nodes: object) -> bool:
+        try:
+            return isinstance(nodes, tuple) and nodes != () and nodes in self.index
+        except TypeError:
+            return False
 
     def nodes_at(self, ids: Iterable[int], *, keep_order: bool = False) -> tuple[Node, ...]:
         """The nodes with these ids, in node order."""
@@ -79,3 +99,14 @@ class NamedNodes:
         # Drawing sits above graphs, so it is looked up only when a notebook asks for a picture.
         picture: str | None = import_module("cdviz.drawing.svg").notebook_picture(self)
         return picture
+
+
+def _point(place: Iterable[float]) -> tuple[float, float]:
+    x, y = map(float, place)
+    if not isfinite(x + y):
+        raise ValueError(f"({x}, {y}) is no place")
+    return x, y
+
+
+def _words(words: Iterable[str] | None) -> frozenset[str]:
+    return frozenset([words] if words and isinstance(words, str) else words or ())

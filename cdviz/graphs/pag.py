@@ -14,7 +14,8 @@ def pag(mag: MixedGraph | DAG) -> MixedGraph:
     """The partial ancestral graph of a MAG: all that observing its nodes can tell.
 
     A mark stays if every MAG with the same separations has it, and is a circle otherwise (Zhang
-    2008). The cost is a path search for each edge with a circle, in each of a few rounds.
+    2008). The cost is a path search for each edge with a circle, in each of a few rounds. A node of
+    degree d costs O(d²) as well.
 
     >>> pag(DAG([("a", "c"), ("b", "c"), ("c", "d")]))
     <MixedGraph: a o→ c, b o→ c, c → d>

@@ -18,6 +18,10 @@ class MeekStep:
     R2 has the witness c, with a → c → b.
     R3 has the witnesses c and d, not adjacent, with a — c → b and a — d → b.
     R4 has the witnesses c and d, with a — d → c → b, a adjacent to c, and d not adjacent to b.
+
+    >>> step = MeekStep("R1", ("b", "c"), ("a",))
+    >>> step.pattern, step.gap
+    ((('a', 'b'),), ('a', 'c'))
     """
 
     rule: str

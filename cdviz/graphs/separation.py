@@ -18,6 +18,7 @@ from typing import TypeAlias
 from cdviz.errors import GraphError, LimitError, listing
 from cdviz.graphs.graph import DAG, PDAG, as_dag, reachable
 from cdviz.graphs.names import Edge, Node
+from cdviz.progress import with_progress
 
 Links: TypeAlias = Sequence[Iterable[int]]
 
@@ -124,6 +125,8 @@ def d_separated(dag: PDAG, a: Node, b: Node, given: Iterable[Node] = ()) -> bool
 
 def d_separation(dag: PDAG, a: Node, b: Node, given: Iterable[Node] = ()) -> Separation:
     """`d_separated` with its reasons: a shortest open path in O(n + m), or what blocks each path.
+
+    The definition is that of Pearl (1988).
 
     >>> chain = DAG([("a", "b"), ("b", "c")])
     >>> d_separation(chain, "a", "c").open_path.nodes
@@ -275,15 +278,17 @@ def _judged(dag: DAG, ids: Sequence[int], given: frozenset[int], above: set[int]
 
 def _simple_paths(dag: DAG, a: int, b: int) -> Iterator[tuple[int, ...]]:
     """Extend whichever start has the shortest way to finish, so that no work is a dead end."""
-    adjacent = dag.adjacent_ids
+    adjacent = _without_dead_ends(dag, a, b)
     starts: list[tuple[int, tuple[int, ...]]] = [(0, (a,))]
     while starts:
         length, path = heappop(starts)
         if path[-1] == b:
             yield path
         elif len(path) > 1 and len(adjacent[path[-1]]) == 2:  # a corridor: nothing to choose
-            (onward,) = adjacent[path[-1]] - {path[-2]}
-            heappush(starts, (length, (*path, onward)))
+            walk = list(path)
+            while walk[-1] != b and len(adjacent[walk[-1]]) == 2:
+                walk += adjacent[walk[-1]] - {walk[-2]}
+            heappush(starts, (length, tuple(walk)))
         else:
             used, distance, queue = set(path), {b: 0}, [b]
             for v in queue:
@@ -293,6 +298,17 @@ def _simple_paths(dag: DAG, a: int, b: int) -> Iterator[tuple[int, ...]]:
                         queue.append(u)
             for v in adjacent[path[-1]] & distance.keys():
                 heappush(starts, (len(path) + distance[v], (*path, v)))
+
+
+def _without_dead_ends(dag: DAG, a: int, b: int) -> list[set[int]]:
+    """The skeleton less the trees that hang from it, which no path from a to b enters."""
+    adjacent = list(map(set, dag.adjacent_ids))
+    leaves = list(range(len(adjacent)))
+    for v in leaves:
+        if len(adjacent[v]) == 1 and v not in (a, b):
+            leaves.append(u := adjacent[v].pop())
+            adjacent[u].remove(v)
+    return adjacent
 
 
 def _separator_ids(dag: DAG, a: int, b: int) -> Iterator[frozenset[int]]:
@@ -322,7 +338,7 @@ def _separator_ids(dag: DAG, a: int, b: int) -> Iterator[frozenset[int]]:
     queue = [border(set(around(a, set())))]
     found = set(queue)
     yield queue[0]
-    for cut in queue:
+    for cut in with_progress(iter(queue), "Separators"):
         for v in sorted(cut):
             wall = {*cut, *around(v, set())}
             if b not in wall and (further := border(wall)) not in found:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from cdviz.arguments import whole_number
 from cdviz.design.outcomes import bits
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node
@@ -38,7 +39,7 @@ def break_cycles(names: PDAG, heads: Sequence[int], among: int, effort: int) -> 
     The problem is NP-hard, so the search returns its best after ``effort``. The work is counted
     and not timed, so the answer is the same on every machine.
     """
-    whole = _Digraph.on(heads, among)
+    whole, effort = _Digraph.on(heads, among), whole_number(effort, "effort")
     whole.reduce(among)
     best, least = _greedy(whole.copy()), whole.lower_bound()
     stack = [whole]

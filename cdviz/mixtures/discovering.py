@@ -4,21 +4,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from tqdm import tqdm
-
 from cdviz.design.outcomes import bits
 from cdviz.errors import CdvizError, listing
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Edge, Node
 from cdviz.mixtures.breaking import QUICK_EFFORT
 from cdviz.mixtures.cadim import Experiments, ParentSearch, find_parents
-from cdviz.mixtures.model import Mixture
+from cdviz.mixtures.model import Mixture, as_mixture
 from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
 from cdviz.mixtures.refining import all_but_one, grow_shrink, repaired
+from cdviz.progress import with_progress
 from cdviz.sem.independence import checked_alpha
 
 METHODS = ("repaired", "published", "grow-shrink", "all-but-one")
-_SECONDS_BEFORE_BAR = 2
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +55,7 @@ class Discovery:
 
     def score(self, truth: Mixture) -> dict[str, float]:
         """The precision and the recall of the edges. With nothing to get wrong, each is 1."""
-        found, true = set(self.edges), set(truth.true_edges)
+        found, true = set(self.edges), set(as_mixture(truth).true_edges)
         return {
             "precision": len(found & true) / len(found) if found else 1.0,
             "recall": len(found & true) / len(true) if true else 1.0,
@@ -87,7 +85,8 @@ def discover(
 
     On samples, "published" tests correlations at ``alpha`` = 0.05. "repaired" tests means and
     spreads at 0.001, and then tests every node again with the parents held, so its sets can pass
-    the bound. "grow-shrink" and "all-but-one" are baselines with no bound on size.
+    the bound. "grow-shrink" and "all-but-one" are baselines with no bound on size. Costs O(n²)
+    questions, and one search for a breaking set per node.
 
     >>> from cdviz.mixtures import example
     >>> discover(example("four").oracle()).edges
@@ -106,9 +105,7 @@ def discover(
     lab, names = Experiments(oracle, criterion), oracle.names
     descendants = [] if method == "all-but-one" else lab.descendants()
     searches, arcs = {}, []
-    for v, node in enumerate(
-        tqdm(names.nodes, "Nodes", disable=not progress, delay=_SECONDS_BEFORE_BAR, leave=False)
-    ):
+    for v, node in enumerate(with_progress(names.nodes, "Nodes") if progress else names.nodes):
         if method == "all-but-one":
             parents = all_but_one(lab, v)
         elif method == "grow-shrink":

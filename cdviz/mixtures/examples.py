@@ -1,10 +1,10 @@
 """Mixtures to study: worked examples, worst cases for the size of an intervention, random ones."""
 
-from numbers import Integral, Real
 from typing import NamedTuple
 
 import numpy as np
 
+from cdviz.arguments import finite_number, whole_number
 from cdviz.errors import CdvizError, LimitError, listing
 from cdviz.graphs.graph import DAG
 from cdviz.mixtures.model import Mixture
@@ -45,9 +45,10 @@ class WorstCase(NamedTuple):
 def worst_case(parents: int) -> WorstCase:
     """Two mixtures that show that an intervention on |parents| + 1 nodes can be necessary.
 
-    In one component, j reaches i through each of the parents k1, k2, ... The other has only
-    k1 → j, which makes j vary. Under any smaller intervention, the two mixtures have the very same
-    conditional independences. The bound is that of Varıcı et al. (2024).
+    In one component, j reaches i through each of the parents k1, k2, ... The other has only k1 → j,
+    which makes j vary. Under any smaller intervention, the two mixtures have the very same
+    conditional independences. The bound is that of Varıcı et al. (2024). Near linear in the number
+    of parents.
 
     >>> worst_case(3).mixture.parents("i")
     ('k1', 'k2', 'k3')
@@ -64,7 +65,7 @@ def tree_worst_case(components: int) -> WorstCase:
 
     Each component has its own path j → k → i, and the first also has k2 → j. K + 1 nodes always
     suffice, since a tree has at most one path from j to i (Varıcı et al. 2024). The rival's extra
-    arrow replaces k1 → i, so that its components are trees too.
+    arrow replaces k1 → i, so that its components are trees too. Costs O(K²).
 
     >>> case = tree_worst_case(2)
     >>> case.mixture.separated("j", "i", do={"j", "k1", "k2"})
@@ -87,8 +88,7 @@ def random_mixture(
     3
     """
     n, rng, dags = _count(nodes, "nodes", 1), generator(seed), list[DAG]()
-    if not isinstance(degree, Real) or not degree >= 0:
-        raise CdvizError(f"The degree must be a number from 0 up, not {degree!r}.")
+    degree = finite_number(degree, "The degree", 0)
     for _ in range(_count(components, "components", 1)):
         order = rng.permutation(n) + 1
         arcs = order[np.argwhere(np.triu(rng.random((n, n)) < degree / n, 1))]
@@ -97,10 +97,7 @@ def random_mixture(
 
 
 def _count(value: int, what: str, least: int) -> int:
-    if not isinstance(value, Integral) or value < least:
-        raise CdvizError(
-            f"The number of {what} must be a whole number from {least} up, not {value!r}."
-        )
+    value = whole_number(value, f"The number of {what}", least)
     if value > _MOST_NODES:
         raise LimitError(f"The number of {what} is at most {_MOST_NODES:,}, not {value:,}.")
     return value

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from numbers import Integral
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cdviz.arguments import whole_number
 from cdviz.errors import CdvizError, GraphError
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node
 from cdviz.mixtures.model import Mixture, as_mixture
 from cdviz.mixtures.sampled import SampleOracle
-from cdviz.sem.data import DataMatrix
+from cdviz.sem.data import DataMatrix, column_names
 from cdviz.sem.model import LinearModel, Seed, generator
 
 if TYPE_CHECKING:
@@ -93,10 +94,10 @@ class LinearMixture:
         """Independent rows. ``label`` names an extra column for each row's component, from 1."""
         import pandas as pd
 
-        if label is not None and label in self.mixture.nodes:
+        if label is not None and column_names([label])[0] in self.mixture.nodes:
             raise CdvizError(f"The label {label!r} is already the name of a node.")
         rng = generator(seed)
-        counts = rng.multinomial(_checked_rows(rows), self.mixture.weights)
+        counts = rng.multinomial(whole_number(rows, "The number of rows", 1), self.mixture.weights)
         order = rng.permutation(rows)
         columns = pd.Index(self.mixture.nodes, tupleize_cols=False)
         table = pd.DataFrame(self._draw(counts.tolist(), rng).values[order], columns=columns)
@@ -110,15 +111,15 @@ class LinearMixture:
         With unequal weights, the same total is shared out by weight. A set's sample depends only
         on ``seed`` and the set, so different methods see the same data.
         """
-        total = _checked_rows(rows) * len(self.models)
+        total = whole_number(rows, "The number of rows", 1) * len(self.models)
         counts = [round(weight * total) for weight in self.mixture.weights]
         root = int(generator(seed).integers(2**63))
 
-        def experiment(nodes: frozenset[Node]) -> DataMatrix:
-            ids = sorted(self.mixture.names.ids_of(nodes))
-            return self.do(nodes)._draw(counts, generator([root, len(ids), *ids]))
+        return SampleOracle(self.mixture.nodes, partial(self._experiment, counts, root))
 
-        return SampleOracle(self.mixture.nodes, experiment)
+    def _experiment(self, counts: list[int], root: int, nodes: frozenset[Node]) -> DataMatrix:
+        ids = sorted(self.mixture.names.ids_of(nodes))
+        return self.do(nodes)._draw(counts, generator([root, len(ids), *ids]))
 
     def _draw(self, counts: Iterable[int], rng: np.random.Generator) -> DataMatrix:
         parts = [
@@ -128,9 +129,3 @@ class LinearMixture:
 
     def __repr__(self) -> str:
         return repr(self.mixture).replace("Mixture", "LinearMixture", 1)
-
-
-def _checked_rows(rows: int) -> int:
-    if not isinstance(rows, Integral) or rows < 1:
-        raise CdvizError(f"The number of rows must be a whole number from 1 up, not {rows!r}.")
-    return rows

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property, reduce
 from importlib import import_module
-from itertools import combinations
 from numbers import Real
 from operator import or_
 
@@ -17,8 +16,10 @@ from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import connected_ids, open_path_ids
 from cdviz.mixtures.breaking import QUICK_EFFORT, BreakingSet, break_cycles, shortest_cycle
 from cdviz.mixtures.oracle import GraphOracle, mask_of
+from cdviz.progress import with_progress
 
 _THOROUGH_EFFORT = 100 * QUICK_EFFORT
+MOST_NODES_TRACED = 5000
 
 
 class Mixture:
@@ -27,7 +28,8 @@ class Mixture:
     The weights are scaled to sum to 1, and are equal unless given. A node that a component lacks
     is isolated there. A node *varies* if its mechanism is not the same in all components: those
     whose parents differ do, and ``varying`` adds those that differ only in their parameters.
-    See Varıcı, Katz, Wei, Sattigeri and Tajer (2024). Building costs O(K (n + m)).
+    See Varıcı, Katz, Wei, Sattigeri and Tajer (2024). Building costs O(K (n + m)). Whatever
+    needs ancestors takes O(K n²) bits, and is refused past 5,000 nodes.
 
     >>> m = Mixture([DAG([(1, 2), (2, 3)]), DAG(nodes=[1, 2, 3])])
     >>> m.true_edges, m.varying, m.emergent_pairs
@@ -128,8 +130,9 @@ class Mixture:
         """
         return tuple(
             (self.nodes[a], self.nodes[b])
-            for a, b in combinations(range(len(self.nodes)), 2)
-            if not self._is_adjacent(a, b) and self._separating_ids(a, b) is None
+            for a in with_progress(range(len(self.nodes)), "Emergent pairs")
+            for b in range(a + 1, len(self.nodes))
+            if not self._is_adjacent(a, b) and self._shielded(a, b) is None
         )
 
     def separating_set(self, a: Node, b: Node) -> tuple[Node, ...] | None:
@@ -224,6 +227,11 @@ class Mixture:
         return [_closure(g.topological_ids, g.parent_ids) for g in self.components]
 
     @cached_property
+    def _child_masks(self) -> list[list[int]]:
+        by_node = zip(*(dag.child_ids for dag in self.components), strict=True)
+        return [list(map(mask_of, sets)) for sets in by_node]
+
+    @cached_property
     def _children(self) -> list[list[int]]:
         by_node = zip(*(dag.child_ids for dag in self.components), strict=True)
         return [sorted(frozenset().union(*sets)) for sets in by_node]
@@ -254,19 +262,25 @@ class Mixture:
         return any(b in dag.adjacent_ids[a] for dag in self.components)
 
     def _separating_ids(self, a: int, b: int) -> set[int] | None:
+        if (found := self._shielded(a, b)) is None:
+            return None
+        (u, needed), parents = found, self.components[0].parent_ids
+        return set(needed).union(parents[u], *(parents[c] for c in needed)) - {u}
+
+    def _shielded(self, a: int, b: int) -> tuple[int, list[int]] | None:
+        """The one of the two that a set can cut off, if any, and its needed children."""
         for u, v in ((a, b), (b, a)):
             if u not in self._varying:
                 needed = self._needed_children(u, v)
                 if not any(self._is_trap(child, v) for child in needed):
-                    parents = self.components[0].parent_ids
-                    return set(needed).union(parents[u], *(parents[c] for c in needed)) - {u}
+                    return u, needed
         return None
 
     def _needed_children(self, a: int, b: int) -> list[int]:
-        children = [mask_of(dag.child_ids[a]) for dag in self.components]
+        within, children = self._ancestors_within, self._child_masks[a]
         found, seen = [b], 0
         for v in found:
-            for mask, ancestors in zip(children, self._ancestors_within, strict=True):
+            for mask, ancestors in zip(children, within, strict=True):
                 found += bits(mask & ancestors[v] & ~seen)
                 seen |= mask & ancestors[v]
         return found[1:]
@@ -299,6 +313,11 @@ def as_mixture(mixture: Mixture | Iterable[PDAG]) -> Mixture:
 
 
 def _closure(order: Sequence[int], links: Sequence[frozenset[int]]) -> list[int]:
+    if len(links) > MOST_NODES_TRACED:
+        raise LimitError(
+            f"Ancestors are traced in a mixture of at most {MOST_NODES_TRACED:,} nodes, not "
+            f"{len(links):,}."
+        )
     masks = [0] * len(links)
     for v in order:
         for u in links[v]:

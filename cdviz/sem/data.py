@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -11,8 +11,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from cdviz.arguments import listed, whole_number
 from cdviz.errors import DataError, listing
-from cdviz.graphs.names import Node
+from cdviz.graphs.names import Node, sort_nodes
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -23,7 +24,11 @@ NO_VARIANCE_LEFT = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class DataMatrix:
-    """Named columns of finite numbers, one row per sample. `as_matrix` makes and checks one."""
+    """Named columns of finite numbers, one row per sample. `as_matrix` makes and checks one.
+
+    >>> as_matrix({"dose": [1, 2, 3, 4]}).column("dose").tolist()
+    [1.0, 2.0, 3.0, 4.0]
+    """
 
     names: tuple[Node, ...]
     values: Floats
@@ -89,8 +94,8 @@ def as_matrix(
 fill those rows first.
     """
     names, table = _unpacked(data, what)
-    wanted = names if columns is None else tuple(columns)
-    uses = Counter(names)
+    wanted = names if columns is None else column_names(columns)
+    uses, min_rows = Counter(names), whole_number(min_rows, "min_rows")
     if absent := [name for name in wanted if name not in uses]:
         raise _no_such_columns(what, absent, names)
     if repeated := [name for name in dict.fromkeys(wanted) if uses[name] > 1]:
@@ -109,6 +114,22 @@ fill those rows first.
     exempt = wanted if allow_constant is True else allow_constant or ()
     _refuse_unusable(values, wanted, what, set(exempt))
     return DataMatrix(wanted, values)
+
+
+def column_names(names: Iterable[Node]) -> tuple[Node, ...]:
+    """Refuse whatever cannot name a column, such as a list."""
+    checked = tuple(listed(names, "The columns"))
+    for name in checked:
+        if not isinstance(name, Hashable):
+            raise DataError(f"Expected the name of one column, not {name!r}.")
+    return checked
+
+
+def given_columns(given: Iterable[Node]) -> tuple[Node, ...]:
+    """The columns to hold fixed, each once, in natural order."""
+    if isinstance(given, str) or not isinstance(given, Iterable):
+        raise DataError(f"What is given is a set of columns, such as {{{given!r}}}, not {given!r}.")
+    return sort_nodes(set(column_names(given)))
 
 
 def correlation_of(covariance: Floats) -> Floats:

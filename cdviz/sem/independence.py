@@ -9,16 +9,28 @@ from numbers import Real
 
 import numpy as np
 
+from cdviz.arguments import listed, whole_number
 from cdviz.errors import CdvizError, DataError, listing
-from cdviz.graphs.names import Node, sort_nodes
-from cdviz.sem.data import NO_VARIANCE_LEFT, Floats, as_matrix, collinear
+from cdviz.graphs.names import Node
+from cdviz.sem.data import (
+    NO_VARIANCE_LEFT,
+    Floats,
+    as_matrix,
+    collinear,
+    column_names,
+    given_columns,
+)
 
 _ALMOST_ONE = 1 - 1e-16
 
 
 @dataclass(frozen=True)
 class TestResult:
-    """A test of "``a`` is independent of ``b`` given ``given``". A small p-value rejects that."""
+    """A test of "``a`` is independent of ``b`` given ``given``". A small p-value rejects that.
+
+    >>> round(fisher_z([[1, 1], [2, 3], [3, 2], [4, 4]], 0, 1).correlation, 2)
+    0.8
+    """
 
     __test__ = False  # not a pytest class
 
@@ -69,6 +81,8 @@ class FisherZ:
 def fisher_z(data: object, a: Node, b: Node, given: Iterable[Node] = ()) -> TestResult:
     """One `FisherZ` test. Only the columns that it names are read and checked.
 
+    Costs O(rows × k² + k³) for k columns (Fisher 1924).
+
     >>> fisher_z([[1, 1], [2, 3], [3, 2], [4, 5], [5, 4], [6, 6]], 0, 1).p_value < 0.05
     True
     """
@@ -79,13 +93,18 @@ def fisher_z(data: object, a: Node, b: Node, given: Iterable[Node] = ()) -> Test
 def partial_correlation(covariance: Floats, a: int, b: int, given: Iterable[int] = ()) -> float:
     """The correlation of two positions once ``given`` is regressed out of both. Costs O(k³).
 
-    It is NaN if ``given`` leaves one of them no variance.
+    It is NaN if ``given`` leaves one of them no variance. The definition is that of Yule (1907).
 
     >>> chain = np.array([[1, 1, 1], [1, 2, 2], [1, 2, 3.0]])
     >>> partial_correlation(chain, 0, 2, [1])
     0.0
     """
-    return float(partial_correlations(covariance, np.array([[*given, a, b]]))[0])
+    ids = [whole_number(v, "A position") for v in (*listed(given, "What is given"), a, b)]
+    try:
+        block = np.asarray(covariance, dtype=float)[np.ix_(ids, ids)]
+    except (IndexError, TypeError, ValueError) as error:
+        raise DataError(f"Expected a covariance matrix with these positions: {error}.") from None
+    return float(partial_correlations(block, np.arange(len(ids))[None])[0])
 
 
 def partial_correlations(covariance: Floats, tests: np.ndarray) -> Floats:
@@ -128,11 +147,7 @@ def checked_alpha(alpha: float) -> float:
 
 
 def _test_columns(a: Node, b: Node, given: Iterable[Node]) -> Sequence[Node]:
-    if isinstance(given, str) or not isinstance(given, Iterable):
-        raise DataError(f"What is given is a set of columns, such as {{{given!r}}}, not {given!r}.")
-    rest = list(dict.fromkeys(given))
-    if isinstance(given, set | frozenset):
-        rest = list(sort_nodes(rest))
+    (a, b), rest = column_names((a, b)), given_columns(given)
     if a == b or a in rest or b in rest:
         twice = b if b in rest else a
         raise DataError(f"A test needs different columns, but {twice!r} appears twice.")

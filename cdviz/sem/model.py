@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Mapping
-from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
+from cdviz.arguments import finite_number, whole_number
 from cdviz.errors import CdvizError, GraphError, LimitError
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Edge, Node
@@ -71,7 +70,8 @@ class LinearModel:
         With ``standardise``, each node is scaled to variance 1 before its children use it, so that
         variances neither explode nor reveal the causal order (Ormaniec et al. 2025).
         """
-        dag, rng = as_dag(dag), generator(seed)
+        dag, rng, low = as_dag(dag), generator(seed), finite_number(low, "low", 0)
+        high = finite_number(high, "high", low)
         weights = rng.uniform(low, high, len(dag.directed))
         if signed:
             weights *= rng.choice((-1, 1), len(weights))
@@ -109,6 +109,8 @@ class LinearModel:
         ``shift`` is added to the noise, ``scale`` multiplies its standard deviation, and
         ``weight_factor`` multiplies the weights of the arrows into them.
         """
+        shift, scale = finite_number(shift, "shift"), finite_number(scale, "scale", 0)
+        weight_factor = finite_number(weight_factor, "weight_factor")
         hit = set(self.dag.nodes_at(self.dag.ids_of(nodes, "An intervention is")))
         return LinearModel(
             self.dag,
@@ -141,14 +143,15 @@ class LinearModel:
     def correlation(self, a: Node, b: Node, given: Iterable[Node] = ()) -> float:
         """The exact partial correlation, which is zero just when the two are independent."""
         dag = self.dag
-        others = sorted(dag.ids_of(given, "What is given is"))
-        return partial_correlation(self.covariance(), dag.id_of(a), dag.id_of(b), others)
+        x, y, others = dag.id_of(a), dag.id_of(b), dag.ids_of(given, "What is given is")
+        if both := others & {x, y}:
+            names = dag.listing(dag.nodes_at(both))
+            raise GraphError(f"A node cannot be both asked about and given: {names}.")
+        return partial_correlation(self.covariance(), x, y, sorted(others))
 
     def draw(self, rows: int, *, seed: Seed = 0) -> DataMatrix:
         """`sample`, without pandas. With one seed, a longer sample starts with the shorter."""
-        nodes = self.dag.nodes
-        if not isinstance(rows, Integral) or rows < 0:
-            raise CdvizError(f"The number of rows must be a whole number, not {rows!r}.")
+        nodes, rows = self.dag.nodes, whole_number(rows, "The number of rows")
         _refuse_too_many(rows * len(nodes), f"{rows:,} rows of {len(nodes):,} nodes")
         noise = generator(seed).standard_normal((rows, len(nodes)))
         noise *= np.sqrt(list(self.noise_variances.values()))
@@ -179,13 +182,16 @@ class LinearModel:
         nodes, parents = self.dag.nodes, sorted(self.dag.parent_ids[v])
         return parents, np.array([self.weights[nodes[p], nodes[v]] for p in parents])
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _propagate(self, noise: Floats) -> Floats:
         for v in self.dag.topological_ids:
             parents, weights = self._inputs(v)
             if parents:
                 noise[v] += weights @ noise[parents]
+        self._refuse_overflow(noise)
         return noise
 
+    @np.errstate(over="ignore", invalid="ignore")
     def _moments(self, standardise: bool = False) -> tuple[Floats, Floats]:
         """The covariance, and the factor by which each equation was scaled."""
         dag, covariance = self.dag, self._square()
@@ -198,7 +204,16 @@ class LinearModel:
                 scales[v] = variance**-0.5
             covariance[v] = covariance[:, v] = row * scales[v]
             covariance[v, v] = variance * scales[v] ** 2
+        self._refuse_overflow(np.diag(covariance))
         return covariance, scales
+
+    def _refuse_overflow(self, by_node: Floats) -> None:
+        if not (finite := np.isfinite(by_node)).all():
+            v = next(v for v in self.dag.topological_ids if not finite[v].all())
+            raise LimitError(
+                f"The values of {self.dag.labels[v]} are too large for floating point. Use smaller "
+                "weights, or LinearModel.random(dag, standardise=True)."
+            )
 
     def _square(self) -> Floats:
         n = len(self.dag.nodes)
@@ -236,12 +251,7 @@ def _numbers(
             if key not in table:
                 raise GraphError(f"A {what} is given for {key!r}, which has no place for one.")
         table.update(given)
-    numbers = {}
-    for key, value in table.items():
-        if not isinstance(value, Real) or not math.isfinite(value):
-            raise CdvizError(f"The {what} of {key!r} must be a finite number, not {value!r}.")
-        numbers[key] = float(value)
-    return numbers
+    return {key: finite_number(value, f"The {what} of {key!r}") for key, value in table.items()}
 
 
 def _refuse_too_many(count: int, what: str) -> None:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 
 from cdviz.errors import GraphError
 from cdviz.graphs.graph import DAG, reachable
-from cdviz.graphs.mag import Projection, mag, with_latents
+from cdviz.graphs.mag import Projection, as_mag, mag, with_latents
 from cdviz.graphs.mixed import ARROW, MixedGraph
 from cdviz.graphs.names import Node
 from cdviz.graphs.nodes import NamedNodes
@@ -100,12 +100,16 @@ def inducing_path(
     return d_separation(dag, a, b, dag.nodes_at(given)).open_path
 
 
-def parents_or_spouses(mag: MixedGraph, node: Node) -> frozenset[Node]:
+def parents_or_spouses(mag: MixedGraph | DAG, node: Node) -> frozenset[Node]:
     """The neighbours of ``node`` whose edge has an arrowhead at it. Costs O(degree).
+
+    The terms are those of Richardson and Spirtes (2002).
 
     >>> sorted(parents_or_spouses(MixedGraph(directed=[(1, 2), (2, 4)], bidirected=[(2, 3)]), 2))
     [1, 3]
     """
+    if not isinstance(mag, MixedGraph):
+        mag = as_mag(mag)
     v = mag.id_of(node)
     return frozenset(mag.nodes[u] for u in mag.table[v] if mag.table[u][v] == ARROW)
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cdviz import experiments
+from cdviz.arguments import whole_number
 from cdviz.errors import CdvizError, DataError, listing
 from cdviz.graphs.names import Edge, Node, sort_nodes
 from cdviz.sem.independence import checked_alpha
@@ -38,8 +39,7 @@ def estimate(
     confounders are allowed. The default method tests whether a column, regressed on others, is
     invariant. It sees changes of mean, variance and weights, in any units, and costs about
     O(rows × p² + p³). If nothing changed, the chance of a false alarm is about ``alpha``.
-    ``exhaustive`` replaces its beam
-    search by all subsets of the changed columns.
+    ``exhaustive`` replaces its beam search by all subsets of the changed columns.
 
     ``method="prediter"`` is the estimator of Varıcı et al. (2022), with the settings ``lasso``. It
     solves a lasso for each subset of the changed columns, up to ``max_subsets``.
@@ -53,16 +53,23 @@ def estimate(
         raise CdvizError(f"The method must be {listing(map(repr, METHODS), 'or')}, not {method!r}.")
     if lasso is not None and (method != "prediter" or not isinstance(lasso, Lasso)):
         raise CdvizError("lasso= takes a cd.targets.Lasso(...), and needs method='prediter'.")
+    alpha, max_subsets = checked_alpha(alpha), whole_number(max_subsets, "max_subsets", 1)
     first, second = paired(before, after)
     if method == "prediter":
         return from_samples(first, second, lasso or Lasso(), max_subsets)
-    level = checked_alpha(alpha) / (3 * len(first.names))
+    level = alpha / (3 * len(first.names))
     return invariance_findings(Contrast(first, second, level), exhaustive)
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """The `Findings` for each pair of settings."""
+    """The `Findings` for each pair of settings.
+
+    >>> from cdviz.targets import poster_change
+    >>> before, after = poster_change().sample(20_000, seed=0)
+    >>> sorted(compare({"before": before, "after": after}).targets)
+    ['W', 'X']
+    """
 
     pairs: Mapping[tuple[Node, Node], Findings]
 
@@ -92,7 +99,8 @@ def compare(
 ) -> Comparison:
     """Run `estimate` on every pair of named tables, or on each against ``baseline``.
 
-    ``alpha`` is shared among the pairs. Each pair has its own switch (Varıcı et al. 2022).
+    ``alpha`` is shared among the pairs. Each pair has its own switch (Varıcı et al. 2022). Costs
+    one `estimate` per pair.
 
     >>> from cdviz.targets import poster_change
     >>> monday, tuesday = poster_change().sample(20_000, seed=0)
@@ -104,7 +112,7 @@ def compare(
         raise DataError("Expected a dict of two or more tables, such as {'Mon': a, 'Tue': b}.")
     pairs = list(combinations(settings, 2))
     if baseline is not None:
-        if baseline not in settings:
+        if baseline not in list(settings):
             raise DataError(f"The baseline must be {listing(map(repr, settings), 'or')}.")
         pairs = [(baseline, name) for name in settings if name != baseline]
     level = checked_alpha(alpha) / len(pairs)
@@ -117,7 +125,12 @@ def compare(
 
 
 class Suspect(NamedTuple):
-    """A column, the least G that any set leaves it with, and that set."""
+    """A column, the least G that any set leaves it with, and that set.
+
+    >>> from cdviz.targets import poster_change
+    >>> rank(*poster_change().sample(5000, seed=0))[0].node
+    'X'
+    """
 
     node: Node
     score: float
@@ -129,7 +142,8 @@ def rank(before: object, after: object) -> list[Suspect]:
 
     Use it where the model is only roughly true, so that `estimate` rejects nearly everything. The
     score is the least likelihood-ratio statistic G (Chow 1960, with unequal variances): over all
-    subsets for up to 13 columns, and over a beam search beyond that.
+    subsets for up to 13 columns, and over a beam search beyond that. Costs one regression per
+    column and set tried.
 
     >>> from cdviz.targets import poster_change
     >>> [suspect.node for suspect in rank(*poster_change().sample(5000, seed=0))][:2]

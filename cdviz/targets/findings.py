@@ -15,6 +15,10 @@ class Step:
     "prune" keeps the ``nodes`` that look changed. "clear" shows a node to be invariant, and
     "target" finds no way to. "parent" and "not parent" decide whether the second of ``nodes`` is a
     parent or spouse of the first. ``subset`` holds the variables that were looked at together.
+
+    >>> from cdviz.targets import poster_change
+    >>> poster_change().prediter().steps[0].kind
+    'prune'
     """
 
     kind: Literal["prune", "clear", "target", "parent", "not parent"]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cdviz.arguments import finite_number, require_type, whole_number
 from cdviz.errors import CdvizError, GraphError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.mag import with_latents
@@ -33,6 +34,8 @@ class Change:
     def __init__(
         self, before: LinearModel, after: LinearModel, latents: Iterable[Node] | None = None
     ) -> None:
+        for model in before, after:
+            require_type(model, LinearModel, "Each setting of a change")
         nodes = before.dag.nodes
         if after.dag.nodes != nodes:
             raise GraphError("The models before and after a change must have the same nodes.")
@@ -145,7 +148,10 @@ def random_change(
     >>> len(random_change(20, seed=1).targets)
     5
     """
-    if min(latents, targets) < 0 or latents + targets > nodes:
+    for count, what in (nodes, "nodes"), (latents, "latents"), (targets, "targets"):
+        whole_number(count, f"The number of {what}")
+    finite_number(degree, "The degree", 0)
+    if latents + targets > nodes:
         raise CdvizError(f"{nodes} nodes cannot hold {latents} latents and {targets} targets.")
     rng = generator(seed)
     order = rng.permutation(nodes)

@@ -11,13 +11,13 @@ from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
-from tqdm import tqdm
 
 from cdviz.errors import CdvizError, DataError, listing
 from cdviz.graphs.names import Node
-from cdviz.sem.data import DataMatrix, Floats
+from cdviz.sem.data import DataMatrix, Floats, column_names
 from cdviz.targets.findings import Findings, Step, given_text
 from cdviz.targets.lasso import MOST_ROUNDS, Lasso, checked_covariances, solve_lassos
+from cdviz.targets.tables import constant_columns
 
 Differences: TypeAlias = Callable[[np.ndarray], Floats]
 """Δ_S for each row S of an array of ids, with exact zeros."""
@@ -39,6 +39,7 @@ def from_covariances(
 
     It tries every subset of the changed nodes, smallest first. If there are more than
     ``max_subsets`` it stops there, and the result is not ``complete``. Use `estimate` on samples.
+    Costs O(p³), and one small inverse per subset.
 
     >>> found = from_covariances([[1, 1], [1, 2]], [[1, 1], [1, 3]], names="ab")
     >>> found, found.parents_or_spouses
@@ -48,7 +49,7 @@ def from_covariances(
     if all(labels) and labels[0] != labels[1]:
         raise DataError("The two covariance matrices must have the same columns, in one order.")
     first, second = checked_covariances(before, after)
-    names = tuple((labels[0] or range(len(first))) if names is None else names)
+    names = column_names((labels[0] or range(len(first))) if names is None else names)
     if not len(first) == len(names) == len(set(names)):
         raise DataError(f"Expected {len(first)} different names, not {listing(map(repr, names))}.")
     try:
@@ -72,7 +73,12 @@ def exact_differences(first: Floats, second: Floats, subsets: np.ndarray) -> Flo
 
 def from_samples(before: DataMatrix, after: DataMatrix, lasso: Lasso, max_subsets: int) -> Findings:
     """The published estimator. Its moments are not centred, which is how it sees a mean shift."""
-    first, second = (table.values.T @ table.values / table.rows for table in (before, after))
+    for table in before, after:
+        if len(varying := np.flatnonzero(~constant_columns(table))):
+            names = tuple(table.names[v] for v in varying)
+            DataMatrix(names, table.values[:, varying]).refuse_collinear()
+    with np.errstate(over="ignore", invalid="ignore"):  # refused on the next line
+        first, second = (table.values.T @ table.values / table.rows for table in (before, after))
     checked_covariances(first, second)
     notes: dict[str, None] = {}
 
@@ -88,10 +94,9 @@ def from_samples(before: DataMatrix, after: DataMatrix, lasso: Lasso, max_subset
     whole = with_penalty(lasso.pruning)(np.arange(len(first))[None])[0]
     changed = np.flatnonzero(whole.any(axis=1) if lasso.whole_rows else np.diag(whole))
     if len(passed := np.setdiff1d(np.flatnonzero(whole[changed].any(axis=0)), changed)):
-        names = listing(before.names[v] for v in passed)
-        notes[f"Pruning dropped possible parents ({names}); Lasso(whole_rows=True) keeps them."] = (
-            None
-        )
+        dropped = listing(before.names[v] for v in passed)
+        note = f"Pruning dropped possible parents ({dropped}); Lasso(whole_rows=True) keeps them."
+        notes[note] = None
     for_targets = with_penalty(lasso.subsets)
     for_parents = for_targets if lasso.parents is None else with_penalty(lasso.parents)
     search = _Search(before.names, changed.tolist(), max_subsets)
@@ -157,6 +162,8 @@ class _Search:
                 yield np.array(batch)
 
     def _first_zeros(self, differences: Differences) -> dict[tuple[int, int], list[int]]:
+        from tqdm import tqdm
+
         zeros, unseen = {}, np.ones((len(self.names),) * 2, bool)
         with tqdm(total=self.budget, desc="Subsets", delay=2, leave=False) as bar:
             for subsets in self._batches():

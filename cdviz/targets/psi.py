@@ -31,6 +31,8 @@ def psi_pag(pag: MixedGraph, findings: Findings | Mapping[Node, Findings]) -> Mi
 def psi_pag_steps(pag: MixedGraph, findings: Findings | Mapping[Node, Findings]) -> list[MarkStep]:
     """The steps that `psi_pag` takes: "parent or spouse", "child", and Zhang's (2008) rules.
 
+    Costs the same as `psi_pag`.
+
     >>> from cdviz import DAG, pag
     >>> from cdviz.targets import expected_findings
     >>> dag = DAG([("a", "b"), ("b", "c")])

@@ -51,7 +51,9 @@ def test_known_values_of_paths_and_cliques(n):
     assert (found.mean, found.worst, found.exact) == (approx((2 * n - 1) / 3), n - 1, True)
 
 
-@pytest.mark.parametrize("dag", [clique(150), path(3000), cd.families.er_moral(80)])
+@pytest.mark.parametrize(
+    "dag", [cd.DAG([*clique(150).edges, (0, -1)]), path(3000), cd.families.er_moral(80)]
+)
 def test_large_graphs_get_an_estimate_and_a_useful_move(dag):
     graph = cd.essential_graph(dag)
     found = assess(graph)

@@ -121,7 +121,7 @@ def test_trees_can_need_one_node_more_than_they_have_components(count):
         (lambda: example("four").separated(1, 2, {2}), "both tested and given"),
         (lambda: example("four").why_emergent(1, 2), "not an emergent pair"),
         (lambda: example("six"), "'three', 'four' and 'five'"),
-        (lambda: worst_case(0), "from 1 up"),
+        (lambda: worst_case(0), "1 or more"),
         (lambda: random_mixture(10**6), "at most"),
     ],
 )

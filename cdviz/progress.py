@@ -1,0 +1,22 @@
+"""A progress bar that costs nothing, not even an import, until the work proves slow."""
+
+from collections.abc import Iterable, Iterator, Sized
+from time import monotonic
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+SECONDS_BEFORE_BAR = 2.0
+
+
+def with_progress(items: Iterable[Item], title: str, total: int | None = None) -> Iterator[Item]:
+    """Yield ``items``, and count them in a bar once they have taken two seconds."""
+    total = len(items) if isinstance(items, Sized) else total
+    start, rest = monotonic(), iter(items)
+    for done, item in enumerate(rest, 1):
+        yield item
+        if monotonic() - start >= SECONDS_BEFORE_BAR:
+            from tqdm import tqdm
+
+            yield from tqdm(rest, title, total, leave=False, initial=done)
+            return
