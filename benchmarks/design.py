@@ -1,6 +1,6 @@
 """Search policies: their speed, and the interventions that they use on the papers' families.
 
-python benchmarks/design.py [speed] [optimum] [policies] [--workers N]
+python -m benchmarks.design [speed] [optimum] [policies] [--workers N]
 """
 
 import argparse
@@ -8,9 +8,8 @@ from functools import partial
 from importlib.util import find_spec
 from statistics import fmean
 
-from timing import cpu_ms, print_table
-
 import cdviz as cd
+from benchmarks.timing import cpu_ms, print_table
 from cdviz import experiments
 from cdviz.design import Adversary, Rules, appraisal, assess, compare, suggest
 from cdviz.design.comparison import Estimate

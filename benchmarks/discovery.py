@@ -1,6 +1,6 @@
 """PC against causal-learn, and d-separation against networkx, on the same inputs.
 
-Run it where causal-learn is installed: `python benchmarks/discovery.py`.
+Run it where causal-learn is installed: `python -m benchmarks.discovery`.
 """
 
 import random
@@ -10,9 +10,9 @@ from itertools import combinations
 import networkx as nx
 import numpy as np
 from causallearn.search.ConstraintBased.PC import pc as peer_pc
-from timing import cpu_ms, print_table
 
 import cdviz as cd
+from benchmarks.timing import cpu_ms, print_table
 
 
 def sparse_dag(n, arcs, seed):

@@ -1,6 +1,6 @@
 """Every public function, on a small and a large input of each of several shapes.
 
-    python benchmarks/everything.py [WORD ...]
+    python -m benchmarks.everything [WORD ...]
 
 Words pick the calls that hold them. A row shows the shape on which the large input is slowest.
 "Growth" is that time over the time with a tenth of the edges or cells, so 10 is linear. A call is
@@ -17,9 +17,8 @@ from math import isqrt
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from timing import cpu_ms, print_table
-
 import cdviz as cd
+from benchmarks.timing import cpu_ms, print_table
 from cdviz.design.appraisal import _appraised
 
 MOST_SECONDS = 30

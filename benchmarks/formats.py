@@ -1,4 +1,4 @@
-"""Time the readers, the refusals and the editor: ``python benchmarks/formats.py``.
+"""Time the readers, the refusals and the editor: ``python -m benchmarks.formats``.
 
 Peers are timed if they are installed: pgmpy and pyagrum.
 """
@@ -12,9 +12,9 @@ from pathlib import Path
 from random import Random
 
 import networkx as nx
-from timing import cpu_ms, print_table
 
 import cdviz as cd
+from benchmarks.timing import cpu_ms, print_table
 from cdviz.drawing.export import figure_bytes
 
 

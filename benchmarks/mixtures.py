@@ -1,6 +1,6 @@
 """Mixtures of DAGs: the experiment of Varıcı et al. (2024), and the speed of CADIM.
 
-python benchmarks/mixtures.py [accuracy] [plots] [speed] [--workers N]
+python -m benchmarks.mixtures [accuracy] [plots] [speed] [--workers N]
 """
 
 import argparse
@@ -11,8 +11,8 @@ from statistics import mean, median
 
 import networkx as nx
 from matplotlib.figure import Figure
-from timing import cpu_ms, print_table
 
+from benchmarks.timing import cpu_ms, print_table
 from cdviz.drawing.palette import SERIES
 from cdviz.experiments import run
 from cdviz.mixtures import METHODS, LinearMixture, Mixture, discover, random_mixture

@@ -25,7 +25,7 @@ GAMES = {
     "tree 300": "cd.families.tree(300, seed=7)",
 }
 OTHERS = """MeekStepper(dag) ClassExplorer(dag) VerificationPuzzle(dag) SearchStepper(dag)
-GraphEditor(dag) PolicyRace() DSeparationExplorer() AssumptionExplorer() PCStepper() SampleGame()
+GraphEditor(dag) PolicyRace() DSeparationExplorer() PCStepper() SampleGame()
 InterventionLab() StartingFromNothing() TargetExplorer() FaultFinder() PrediterStepper()
 MixtureExplorer() MixtureGame() CadimStepper() AdjustmentExplorer() GraphReview()
 Exercise('verifying-set') Progress()"""
@@ -33,7 +33,9 @@ CLICKS = 7
 _FIRST_PAINT = """async () => {
     const start = performance.now(), frame = () => new Promise(requestAnimationFrame);
     jupyterapp.commands.execute('notebook:run-cell');
-    while (!document.querySelector('.custom-widget')?._cyreg?.cy.nodes().length) await frame();
+    const find = selector => document.querySelector(selector);
+    const needsGraph = () => !find('.cdviz-prompt') || find('.cdviz-stage').offsetParent;
+    while (needsGraph() && !find('.custom-widget')?._cyreg?.cy.nodes().length) await frame();
     await frame();
     return performance.now() - start;
 }"""
@@ -41,7 +43,7 @@ _FIRST_PAINT = """async () => {
 _WATCH = """(window.repaint = new Promise(done => root.addEventListener('mouseup', () => {
     const start = performance.now();
     const changed = () => requestAnimationFrame(() => done(performance.now() - start));
-    cy.one('class', changed);
+    cy?.one('class', changed);
     const text = root.querySelector('.cdviz-message-part');
     if (!arg) new MutationObserver(changed).observe(text, {childList: true, subtree: true});
     setTimeout(() => done(NaN), 5000);
@@ -78,8 +80,8 @@ def game_row(lab: Lab, name: str, warm: bool = True) -> list[object]:
 def other_row(lab: Lab, call: str) -> list[object]:
     notebook, first_paint = shown(lab, GAMES["sachs"], call)
     widget, clicks = Widget(notebook.page), []
-    labels = widget.until("cy.nodes().map(node => node.data('label'))")
-    steps = notebook.evaluate("widget.frame_count > 3") == "True"
+    labels = widget.until("cy?.nodes().map(node => node.data('label')) ?? [1, 2, 3]")
+    steps = notebook.evaluate("widget.frame_count > 3 or not widget.scene") == "True"
     for label in labels[:3]:
         notebook.page.wait_for_timeout(300)
         widget.until(_WATCH)

@@ -52,7 +52,7 @@ NODE_STYLES = {
     "focus": NodeStyle("#cfe6f8", BLUE, 4),
     "witness": NodeStyle("#f5d9e9", PURPLE, 3.5, "dashed"),
     "given": NodeStyle("#c5cad2", "#66707d", 3, square=True),
-    "hidden": NodeStyle("#e9ecf0", GREY, 2, "dashed"),
+    "hidden": NodeStyle("#d5dae1", GREY, 2.5, "dashed", opacity=0.75),
     "good": NodeStyle("#c9efe2", GREEN, 3.5, badge="✓"),
     "bad": NodeStyle("#fbd9c6", RED, 3.5, badge="✗"),
     "faded": NodeStyle(opacity=0.45),

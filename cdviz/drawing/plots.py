@@ -117,6 +117,9 @@ def heat_map(matrix: ArrayLike, labels: Sequence[str], *, size: Size = (260, 260
     margin = min(70, max((text_width(name, _FONT) for name in labels), default=0) + 8)
     cell = min(44, (min(size) - margin - 1) / (len(labels) or 1))
     largest = np.abs(values).max(initial=0)
+    is_legible = (
+        cell >= 36 and largest < 100 and (np.abs(values[np.abs(values) >= 1e-9]) >= 0.005).all()
+    )
     parts = []
     for i, name in enumerate(labels):
         middle = margin + (i + 0.5) * cell
@@ -134,7 +137,6 @@ def heat_map(matrix: ArrayLike, labels: Sequence[str], *, size: Size = (260, 260
             f'stroke="{palette.GREY}" stroke-opacity=".4"/>'
         )
         if not is_zero and cell >= 11:
-            is_legible = cell >= 36 and 0.005 <= abs(value) < 100
             text = (f"{value:.2f}" if is_legible else f"{value:+}"[0]).replace("-", "−")
             parts.append(_text(x + cell / 2, y + cell / 2 + 4, text))
     side = margin + cell * len(labels) + 1

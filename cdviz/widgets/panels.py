@@ -13,7 +13,11 @@ from cdviz.drawing.shapes import shapes_of, tag_shapes
 from cdviz.drawing.svg import scene_svg, shapes_svg
 from cdviz.graphs.mixed import ARROW, TAIL
 
-_PATH = re.compile(r"(?<!\S)\S{1,12}(?: (?:[→←—↔=≈]|&lt;) \S{1,12}(?!\S)){1,2}|\b[vd]-s\w+")
+_PATH = re.compile(
+    r"(?<!\S)\S{1,7}(?: [→←] \S{1,7}(?!\S)){2,3}"
+    r"|(?<!\S)\S{1,14} (?:[→←—↔=≈]|&lt;) \S{1,14}(?!\S)"
+    r"|\b[vd]-s\w+"
+)
 _SIGNS = {"info": "", "right": "✓ ", "wrong": "✗ "}
 
 

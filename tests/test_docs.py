@@ -1,0 +1,59 @@
+import doctest
+import re
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from cdviz.exercises.course import LESSONS
+from scripts.build_reference import pages
+
+ROOT = Path(__file__).parents[1]
+NOTEBOOKS = sorted(ROOT.glob("lessons/*.ipynb"))
+PAGES = [ROOT / "README.md", ROOT / "lessons/glossary.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def prose(path):
+    if path.suffix == ".md":
+        return re.sub(r"```.*?```|`[^`\n]*`", "", path.read_text("utf-8"), flags=re.DOTALL)
+    cells = nbformat.read(path, as_version=4).cells
+    return "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+
+def anchors(text):
+    titles = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def test_the_readme_example_gives_what_it_shows():
+    failed, tried = doctest.testfile(str(ROOT / "README.md"), False, encoding="utf-8")
+    assert tried and not failed
+
+
+def test_every_link_leads_somewhere():
+    for path in PAGES + NOTEBOOKS:
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose(path)):
+            target = path.parent / file if file else path
+            assert target.exists(), (path.name, file)
+            assert not anchor or anchor in anchors(target.read_text("utf-8")), (path.name, anchor)
+
+
+def test_the_reference_has_every_public_name():
+    for name, text in pages().items():
+        stored = (ROOT / "docs/reference" / name).read_text("utf-8")
+        assert anchors(stored) == anchors(text), "Run scripts/build_reference.py."
+
+
+def test_the_course_map_lists_the_lessons():
+    assert [lesson.file_name for lesson in LESSONS] == [path.name for path in NOTEBOOKS]
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
+def test_a_lesson_has_exercises_and_stores_no_widget_or_spoiler(path):
+    notebook = nbformat.read(path, as_version=4)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    assert sum("cd.Exercise(" in cell.source for cell in code) >= 3
+    assert "widgets" not in notebook.metadata
+    for cell in code:
+        assert all(set(output.get("data", ())) <= {"text/plain"} for output in cell.outputs)
+        assert not (cell.outputs and "spoiler" in cell.metadata.get("tags", ()))
