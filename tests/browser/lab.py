@@ -171,7 +171,8 @@ class Widget:
         self.root.locator(".cdviz-canvas").scroll_into_view_if_needed()
         return self.until(
             """(() => {
-                const [a, b] = arg.map(t => cy?.nodes().filter(n => n.visible() && n.data('label') === t));
+                const shown = cy?.nodes().filter(n => n.visible());
+                const [a, b] = arg.map(t => shown?.filter(n => n.data('label') === t));
                 const found = b ? a.edgesWith(b).filter(e => e.visible()) : a;
                 if (!found?.length) return null;
                 const at = b ? found[0].renderedMidpoint() : found.renderedPosition();
