@@ -1,6 +1,7 @@
 """``cdviz grade``: mark students' answers to a quiz, and write the marks as CSV."""
 
 import argparse
+import io
 import sys
 from pathlib import Path
 from typing import Any
@@ -37,7 +38,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if not arguments.files:
         print(f"{arguments.quiz} is sound, and has {counted(len(quiz.entries), 'question')}.")
         return 0
-    files = list(dict.fromkeys(file for path in arguments.files for file in _files_at(path)))
+    files = [*{f.resolve(): f for path in arguments.files for f in _files_at(path)}.values()]
     output = Path(arguments.output or f"{quiz.name}-grades.csv")
     if output.resolve() in {path.resolve() for path in (arguments.quiz, *files)}:
         raise CdvizError(f"{output} is one of the files to read. Choose another output.")
@@ -47,6 +48,8 @@ def _run(arguments: argparse.Namespace) -> int:
             print(f"{each.file}: {each.note}", file=sys.stderr)
     marked = sum(each.score is not None for each in grades)
     if arguments.output == "-":
+        if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe lacks most scripts
+            sys.stdout.reconfigure(encoding="utf-8")
         print(grades_csv(quiz, grades), end="")
     else:
         # Excel reads a CSV as UTF-8 only if it starts with a byte order mark.
@@ -59,7 +62,8 @@ def _files_at(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
     # Any JSON file, since browsers and course sites rename what passes through them.
-    found = [file for file in path.rglob("*.json") if not _is_hidden(file.relative_to(path))]
+    named = (file for file in path.rglob("*") if ".json" in file.name.lower() and file.is_file())
+    found = [file for file in named if not _is_hidden(file.relative_to(path))]
     if not found:
         raise CdvizError(f"The folder {path} holds no answers file.")
     return sorted(found)

@@ -12,6 +12,9 @@ from cdviz.exercises.quiz import Item, QuizFile, read_quiz, student_key
 from cdviz.exercises.submission import Submission, read_submission
 from cdviz.formats.files import FilePath
 
+_JOINERS = "\u200c\u200d"
+"""Invisible, but part of the spelling of Persian and Indic names."""
+
 
 @dataclass(frozen=True)
 class Grade:
@@ -56,7 +59,7 @@ def grade(quiz: FilePath | QuizFile, files: Iterable[FilePath]) -> list[Grade]:
             grades.append(_marked(file, submission, items, read))
     names = Counter(student_key(each.student) for each in grades if each.student)
     return [
-        replace(each, note=f"{each.note} Another file has this name too.".strip())
+        replace(each, note=f"{each.note} Another file is from this student too.".strip())
         if names[student_key(each.student)] > 1
         else each
         for each in grades
@@ -95,12 +98,15 @@ def _marked(file: str, submission: Submission, items: Sequence[Item], quiz: Quiz
         note = f"What the file holds for {listing(unreadable)} is no answer, and scores 0."
     elif quiz.holds_feedback and not submission.finished:
         note = "The student did not press Finish."
+    if len(unknown) < len(items) and submission.quiz != quiz.name:
+        # Two quizzes can share generated questions, so a match does not prove that it is this one.
+        note = f"The file answers a quiz named {submission.quiz!r}. {note}".strip()
     helped = sum(item.key in submission.helped for item in items)
     return Grade(file, submission.student, points, helped, note)
 
 
 def _text(cell: str) -> str:
     """A leading apostrophe makes a spreadsheet keep the cell as text."""
-    cell = "".join(letter if letter.isprintable() else " " for letter in cell)
+    cell = "".join(c if c.isprintable() or c in _JOINERS else " " for c in cell)
     is_word = cell[:1].isalpha() and cell.upper() not in ("TRUE", "FALSE")
     return f"'{cell}" if cell and not is_word else cell

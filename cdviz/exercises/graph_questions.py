@@ -1,6 +1,6 @@
 """Questions that are answered on the graph: click nodes, click edges, orient edges, or play."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar
 
@@ -9,7 +9,7 @@ from cdviz.drawing.scene import AnyGraph
 from cdviz.errors import CdvizError, listing
 from cdviz.exercises.question import Question, Remark, Said, SetQuestion, collection, unexpected
 from cdviz.graphs.essential import essential_graph
-from cdviz.graphs.graph import DAG, PDAG
+from cdviz.graphs.graph import DAG, PDAG, as_pdag
 from cdviz.graphs.meek import orient
 from cdviz.graphs.mixed import MixedGraph
 from cdviz.graphs.names import Edge, Node
@@ -30,6 +30,10 @@ class PickNodes(SetQuestion):
     @property
     def items(self) -> Sequence[Node]:
         return self.graph.nodes
+
+    def read(self, answer: Any) -> frozenset[Node]:
+        is_one_node = isinstance(answer, str | int) and answer in self.graph.index
+        return super().read([answer] if is_one_node else answer)
 
     def read_item(self, item: Any) -> Node:
         return _node(self.graph, item)
@@ -102,7 +106,8 @@ class Orient(PickEdges):
         return [arc for a, b in self.graph.undirected for arc in ((a, b), (b, a))]
 
     def read(self, answer: Any) -> frozenset[Edge]:
-        if isinstance(answer, PDAG):
+        if isinstance(answer, PDAG) or hasattr(answer, "is_directed"):
+            answer = as_pdag(answer)
             if {*map(frozenset, answer.edges)} != {*map(frozenset, self.graph.edges)}:
                 raise CdvizError("Your graph must join the same pairs of nodes as the question's.")
             if lost := [arc for arc in self.graph.directed if answer.has_undirected(*arc)]:
@@ -157,7 +162,7 @@ class Play(Question):
     def read(self, answer: Any) -> tuple[Node, ...]:
         moves = []
         for move in collection(answer, "a list of nodes to intervene on, one at a time"):
-            is_set_of_one = isinstance(move, set | frozenset) and len(move) == 1
+            is_set_of_one = isinstance(move, set | frozenset | list) and len(move) == 1
             moves.append(_node(self.graph, next(iter(move)) if is_set_of_one else move))
         return tuple(moves)
 
@@ -205,7 +210,7 @@ def _node(graph: AnyGraph, name: Any) -> Node:
 
 def _edge(graph: AnyGraph, pair: Any) -> Edge:
     """Two adjacent nodes, in the order given, which may not go against an arrow."""
-    if not isinstance(pair, tuple | list | set | frozenset) or len(pair) != 2:
+    if isinstance(pair, str | bytes) or not isinstance(pair, Collection) or len(pair) != 2:
         raise unexpected(pair, "each edge as a pair of nodes, such as ('a', 'b')")
     a, b = (_node(graph, end) for end in pair)
     if isinstance(pair, set | frozenset):

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import count
-from random import Random
 from typing import Any
 
 from cdviz.activities.view import Button, Choice, Control, Note, Table, View
@@ -15,6 +14,7 @@ from cdviz.exercises.mastery import Standing, next_kind, standings
 from cdviz.exercises.progress import Attempt, ProgressFile
 from cdviz.exercises.question import collection
 from cdviz.graphs.graph import PDAG
+from cdviz.graphs.members import seeded
 
 _MOST_KINDS_LISTED = 10
 
@@ -110,7 +110,7 @@ class Practising(Exercising):
         named = [kind_named(name).name for name in collection(kinds, "a list of kinds")]
         taught = [name for n in collection(lessons, "a list of lessons") for name in kinds_of(n)]
         self.kinds = self._given = tuple(dict.fromkeys([*named, *taught])) or KINDS
-        self._rng = Random(seed)
+        self._rng = seeded(seed)
         self._skipped: list[str] = []
         self.attempts = log.attempts() if log else []
         kind, first_seed, difficulty = self._next()

@@ -5,7 +5,6 @@ a crash can spoil no more than the line being added, and damage to one line cost
 """
 
 import json
-import os
 from collections import defaultdict
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, datetime
@@ -14,6 +13,7 @@ from pathlib import Path
 from filelock import BaseFileLock, FileLock
 
 from cdviz.errors import listing
+from cdviz.formats.files import FilePath, as_path
 
 FILE_NAME = "cdviz-progress.jsonl"
 VERSION = 1
@@ -58,8 +58,8 @@ class ProgressFile:
     ['class-size']
     """
 
-    def __init__(self, folder: str | os.PathLike[str] = ".") -> None:
-        self.path = Path(folder).resolve() / FILE_NAME
+    def __init__(self, folder: FilePath = ".") -> None:
+        self.path = as_path(folder).resolve() / FILE_NAME
         self._read_problems: list[str] = []
         self._write_problem = "it could not be written"
 

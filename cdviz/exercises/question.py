@@ -104,8 +104,9 @@ class Question(ABC):
         """Mark an answer and say why. Nothing is recorded."""
         try:
             answer = self.read(answer)
-        except CdvizError as error:
-            return Feedback(False, str(error), Remark(str(error)), malformed=True)
+        except (ValueError, TypeError) as error:
+            text = str(error if isinstance(error, CdvizError) else f"That is no answer: {error}.")
+            return Feedback(False, text, Remark(text), malformed=True)
         fault = self.judge(answer) if self.judge else self._fault(answer)
         remark = as_remark(fault or f"Right. {self.praise}".strip())
         return Feedback(not fault, remark.text, remark)

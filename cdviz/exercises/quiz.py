@@ -17,7 +17,8 @@ from cdviz.exercises.fields import REQUIRED, Fields, QuizError
 from cdviz.exercises.kinds import difficulty_level, generate, kind_named
 from cdviz.exercises.question import Question, Remark
 from cdviz.exercises.text_questions import ChooseMany, ChooseOne, Number
-from cdviz.formats.files import FilePath, read_text
+from cdviz.formats.files import FilePath, as_path, read_text
+from cdviz.formats.refusals import FormatError
 from cdviz.graphs.graph import DAG, as_dag
 
 VERSION = 1
@@ -25,7 +26,8 @@ MOST_BYTES = 1_000_000
 MOST_QUESTIONS = 200
 _DRAWS_TO_AVOID_A_REPEAT = 20
 _GRAPH_FIELDS = ("graph", "graph_file", "network")
-_FREE_FIELDS = ("prompt", "answer", "points", "hints", "explanation", *_GRAPH_FIELDS)
+_GRAPH_OPTIONS = (*_GRAPH_FIELDS, "convention")
+_FREE_FIELDS = ("prompt", "answer", "points", "hints", "explanation", *_GRAPH_OPTIONS)
 
 Maker: TypeAlias = Callable[[Random, bool], Question]
 """Makes a question from a generator, and from whether each student has a variant."""
@@ -84,11 +86,15 @@ def read_quiz(path: FilePath) -> QuizFile:
     ...     len(read_quiz(path).paper("Ada"))
     2
     """
-    path = Path(path).expanduser()
+    path = as_path(path)
     try:
         table = tomllib.loads(read_text(path, limit=MOST_BYTES))
     except RecursionError:
         raise QuizError(path.name, None, "", "Its brackets are nested too deeply.") from None
+    except FormatError as error:
+        where = f"Line {error.line}" if error.line else "This"
+        problem = f"{where} is not UTF-8 text. Save the quiz as plain text in UTF-8."
+        raise QuizError(path.name, None, "", problem) from None
     except ValueError as error:
         problem = str(error) if isinstance(error, CdvizError) else f"This is not TOML: {error}."
         raise QuizError(path.name, None, "", problem) from None
@@ -123,7 +129,7 @@ def read_quiz(path: FilePath) -> QuizFile:
 
 
 def _generated(fields: Fields, folder: Path) -> tuple[str, Maker]:
-    names = ("kind", "difficulty", "seed", "count", "points", *_GRAPH_FIELDS)
+    names = ("kind", "difficulty", "seed", "count", "points", *_GRAPH_OPTIONS)
     fields.allow_only(names, "A question with a kind")
     with fields.blaming("kind"):
         kind = kind_named(fields.get("kind", REQUIRED, str).strip().lower()).name
@@ -135,7 +141,10 @@ def _generated(fields: Fields, folder: Path) -> tuple[str, Maker]:
     field, graph = _graph(fields, folder)
     with fields.blaming(field):
         dag = None if graph is None else as_dag(graph)
-        generate(kind, 0, level, graph=dag)
+        first = _digest(generate(kind, 0, level, graph=dag))
+        others = (generate(kind, n, level, graph=dag) for n in range(1, _DRAWS_TO_AVOID_A_REPEAT))
+        if fields.get("count", 1, int) > 1 and all(_digest(other) == first for other in others):
+            raise fields.error("count", "This graph gives only one such question. Leave out count.")
 
     def make(rng: Random, _variants: bool) -> Question:
         return generate(kind, rng.randrange(10**9) if seed is None else seed, level, graph=dag)
@@ -161,7 +170,7 @@ def _free(fields: Fields, folder: Path) -> tuple[str, Maker]:
     }
     answer = fields.get("answer", REQUIRED, str, list, int, float, bool)
     if "options" not in fields:
-        if type(answer) not in (int, float):
+        if Number(prompt, solution=0).check(answer).malformed and type(answer) is not float:
             raise fields.error("options", "It is missing, and only a number needs no options.")
         with fields.blaming("answer"):
             number = Number(**shared, solution=answer, tolerance=fields.amount("tolerance", 0))
@@ -171,6 +180,9 @@ def _free(fields: Fields, folder: Path) -> tuple[str, Maker]:
     sort: Any = ChooseMany if isinstance(answer, list) else ChooseOne
     with fields.blaming("answer"):
         choice: ChooseOne = sort(**shared, options=_options(fields), solution=answer)
+    if isinstance(choice, ChooseOne):
+        praise = f"{choice.options[choice.solution]} {explanation}".strip()
+        choice = replace(choice, praise=praise, steps=[praise] * bool(praise))
 
     def make(rng: Random, variants: bool) -> Question:
         return replace(choice, options=shuffled(rng, choice.options)) if variants else choice
@@ -195,6 +207,9 @@ def _options(fields: Fields) -> dict[str, str]:
 def _graph(fields: Fields, folder: Path) -> tuple[str, AnyGraph | None]:
     """The field that gives the question's own graph, and that graph."""
     given = [name for name in _GRAPH_FIELDS if name in fields]
+    convention = fields.get("convention", None, str)
+    if convention and given in ([], ["network"]):
+        raise fields.error("convention", "It goes with a matrix, in graph or graph_file.")
     if not given:
         return "kind", None
     if given[1:]:
@@ -206,11 +221,15 @@ def _graph(fields: Fields, folder: Path) -> tuple[str, AnyGraph | None]:
     graph: AnyGraph
     with fields.blaming(field):
         if field == "graph_file":
-            graph = formats.read_graph(folder / value)
+            graph = formats.read_graph(folder / value, convention=convention)
         elif field == "network":
             graph = networks.load(value)
+        elif isinstance(value, str):
+            graph = formats.parse_graph(value, convention=convention)
         else:
-            graph = formats.parse_graph(value) if isinstance(value, str) else DAG(value)
+            graph = DAG(value)
+    if not graph.nodes:
+        raise fields.error(field, "The graph has no nodes.")
     if note := too_large_to_draw(graph):
         raise fields.error(field, note)
     return field, graph

@@ -38,7 +38,7 @@ class Quizzing(Answering):
 
     def start(self, student: str) -> None:
         """Begin under this name, or carry on from the answers saved under it."""
-        if not 0 < len(student := student.strip()) <= _LONGEST_NAME:
+        if not 0 < len(student := str(student).strip()) <= _LONGEST_NAME:
             raise CdvizError(f"Type your name first, in at most {_LONGEST_NAME} letters.")
         self.items, self._checked = self.quiz.paper(student), {}
         blank = dict.fromkeys(item.key for item in self.items)
@@ -48,7 +48,7 @@ class Quizzing(Answering):
     def go_to(self, number: int) -> None:
         """Show a question, counting from 1."""
         self._require_started()
-        if not 1 <= number <= len(self.items):
+        if number not in range(1, len(self.items) + 1):
             raise CdvizError(f"The questions are numbered 1 to {len(self.items)}.")
         item, answer = self.items[number - 1], None
         with suppress(CdvizError):

@@ -4,13 +4,16 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from numbers import Real
 from typing import Any
 
 from cdviz.errors import listing
-from cdviz.exercises.question import Question, Said, SetQuestion, unexpected
+from cdviz.exercises.question import Question, Remark, Said, SetQuestion, as_remark, unexpected
 
 _FRACTION = re.compile(r"([^/]+)/([^/]+)")
+_TYPED_ARROWS = {"<->": "↔", "->": "→", "<-": "←", "--": "—"}
+_SYNONYMS = {"true": "yes", "false": "no"}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -46,17 +49,21 @@ class ChooseMany(SetQuestion):
     how = "Tick every answer that is right."
     _expected = "a set of the options' texts"
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        if self.why is None and all(self.options.values()):
-            vars(self)["why"] = self.options.__getitem__
-
     @property
     def items(self) -> Sequence[str]:
         return list(self.options)
 
     def read_item(self, item: Any) -> str:
         return _option(self.options, item)
+
+    def spell_item(self, item: str) -> str:
+        """Options that are lists themselves are quoted, or a list of them could not be read."""
+        return f"“{item}”" if any("," in o or " and " in o for o in self.options) else item
+
+    def _pointing_at(self, item: str, reason: Remark, *, is_extra: bool) -> Remark:
+        if self.why is None and self.options[item]:
+            reason = as_remark(self.options[item])
+        return super()._pointing_at(item, reason, is_extra=is_extra)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -72,7 +79,7 @@ class Number(Question):
 
     def read(self, answer: Any) -> float:
         try:
-            number = _parsed(answer) if isinstance(answer, str) else answer
+            number = _parsed(str(answer)) if isinstance(answer, str | Decimal) else answer
             if isinstance(number, Real) and not isinstance(number, bool) and math.isfinite(number):
                 return int(whole) if number == (whole := math.floor(number)) else float(number)
         except (ValueError, ArithmeticError):
@@ -99,10 +106,19 @@ def _parsed(text: str) -> float:
 
 
 def _option(options: Mapping[str, Said], answer: Any) -> str:
-    text = ("Yes" if answer else "No") if isinstance(answer, bool) else str(answer)
-    if text in options:
+    """The option with this text, or else the only one that is named by it, as R1 names "R1 (…)"."""
+    if (text := str(answer)) in options:
         return text
-    matches = [option for option in options if option.casefold() == text.strip().casefold()]
+    key = _evened(text)
+    matches = [option for option in options if _evened(option) == key]
+    matches = matches or [option for option in options if _evened(option.split(" (")[0]) == key]
     if len(matches) != 1:
         raise unexpected(answer, f"one of the options {listing(map(repr, options), 'or')}")
     return matches[0]
+
+
+def _evened(text: str) -> str:
+    text = " ".join(text.casefold().split())
+    for typed, arrow in _TYPED_ARROWS.items():
+        text = text.replace(typed, arrow)
+    return _SYNONYMS.get(text, text)

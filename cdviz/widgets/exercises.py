@@ -1,14 +1,13 @@
 """The widgets for exercises, practice, progress and quizzes."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 from cdviz.exercises.overview import Overview
 from cdviz.exercises.practice import Exercising, Practising
 from cdviz.exercises.progress import ProgressFile
 from cdviz.exercises.quiz import read_quiz
 from cdviz.exercises.quizzing import Quizzing
-from cdviz.formats.files import FilePath
+from cdviz.formats.files import FilePath, as_path
 from cdviz.graphs.graph import PDAG
 from cdviz.widgets.frame import ActivityWidget
 
@@ -79,6 +78,7 @@ class Quiz(ActivityWidget):
     ``.submission`` holds them, and ``.score`` the points once feedback is allowed.
 
     >>> import tempfile
+    >>> from pathlib import Path
     >>> with tempfile.TemporaryDirectory() as folder:
     ...     path = Path(folder, "sums.toml")
     ...     _ = path.write_text('[[question]]\\nprompt = "2 + 2?"\\nanswer = 4')
@@ -87,7 +87,7 @@ class Quiz(ActivityWidget):
     """
 
     def __init__(self, path: FilePath, student: str = "", *, folder: FilePath | None = ".") -> None:
-        place = None if folder is None else Path(folder).resolve()
+        place = None if folder is None else as_path(folder).resolve()
         super().__init__(Quizzing(read_quiz(path), str(student), place))
 
 

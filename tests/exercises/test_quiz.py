@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 from pathlib import Path
 
@@ -169,6 +170,9 @@ def test_nothing_is_overwritten_unasked(sums):
         ('kind = "class-size"\nvariants = true', "variants", "above the first"),
         ('kind = "v-structures"\ngraph = "a -> b"', "graph", "nothing to ask"),
         ('kind = "which-rule"\ngraph = "a -> b"', "graph", "draws its own"),
+        ('kind = "class-size"\nnetwork = "asia"\ncount = 2', "count", "only one such"),
+        ('kind = "class-size"\ngraph = []', "graph", "no nodes"),
+        ('kind = "class-size"\nconvention = "pcalg"', "convention", "matrix"),
         ("answer = 3", "prompt", "either a kind or a prompt"),
         ('prompt = "?"\nanswer = "x"', "options", "missing"),
         ('prompt = "?"\noptions = ["x", "x"]\nanswer = "x"', "options", "different"),
@@ -211,3 +215,55 @@ def test_random_moves_always_leave_the_answers_on_show_saved(tmp_path, feedback)
             assert saved.read_text() == widget.submission.text()
 
     abuse(lambda: cd.Quiz(path, folder=tmp_path), moves=120, check=check)
+
+
+def only_question(path, text):
+    path.write_text(f"[[question]]\n{text}")
+    return read_quiz(path).paper()[0].question
+
+
+def test_every_reason_that_a_teacher_gives_is_shown(sums):
+    several = only_question(sums, CHOICE + 'answer = ["x"]\nwhy.y = "Not y."')
+    assert several.check({"x", "y"}).text == "Not y."
+    assert several.check(set()).text == "Something is missing."
+    assert (
+        only_question(sums, CHOICE + 'answer = "x"\nwhy.x = "So."').check("x").text == "Right. So."
+    )
+
+
+def test_questions_as_teachers_write_them(sums):
+    assert only_question(sums, 'prompt = "?"\nanswer = "1/4"').solution == 0.25
+    true_or_false = 'prompt = "?"\noptions = ["True", "False"]\nanswer = true'
+    assert only_question(sums, true_or_false).solution == "True"
+    Path("m.csv").write_text("a,b\n0,1\n0,0\n")
+    matrix = 'kind = "covered-edges"\ngraph_file = "m.csv"\nconvention = "column-to-row"'
+    assert only_question(sums, matrix).solution == {("b", "a")}
+
+
+def test_a_quiz_in_another_encoding_gets_advice_that_can_be_followed(sums):
+    sums.write_text('title = "Été"', encoding="cp1252")
+    with pytest.raises(QuizError, match=r"Line 1 is not UTF-8 text. Save the quiz .* UTF-8\.$"):
+        read_quiz(sums)
+
+
+def test_answers_to_a_longer_quiz_are_not_silently_taken_for_this_one(sums):
+    Path("week2.toml").write_text(f'{SUMS}\n[[question]]\nkind = "class-size"')
+    [marked] = grade(sums, [sit("week2.toml", "Ada", ".")])
+    assert "week2" in marked.note
+
+
+def test_each_file_in_a_folder_is_marked_once_however_it_was_renamed(sums):
+    Path("in").mkdir()
+    sit(sums, "Ada", "in").rename("in/ADA.JSON")
+    sit(sums, "Bo", "in").rename("in/bo.json.txt")
+    assert main(["grade", str(sums), "in", str(Path("in/ADA.JSON").resolve())]) == 0
+    assert [(row["student"], row["note"]) for row in rows()] == [("Ada", ""), ("Bo", "")]
+
+
+def test_names_in_any_script_can_be_piped(sums, monkeypatch):
+    names = ["李雷", "علی\u200cرضا"]
+    pipe = io.TextIOWrapper(io.BytesIO(), encoding="cp1252", write_through=True)
+    monkeypatch.setattr("sys.stdout", pipe)
+    assert main(["grade", str(sums), *(str(sit(sums, n, ".")) for n in names), "-o", "-"]) == 0
+    printed = csv.DictReader(pipe.buffer.getvalue().decode().splitlines())
+    assert [row["student"] for row in printed] == names

@@ -13,9 +13,9 @@ from cdviz.effects.adjustment import (
     optimal_adjustment_set,
     path_kind,
 )
-from cdviz.errors import CycleError
+from cdviz.errors import CycleError, GraphError
 from cdviz.exercises import ChooseMany, Number, PickNodes, Remark, kind, kind_on_graph, random_dag
-from cdviz.graphs.graph import DAG
+from cdviz.graphs.graph import DAG, reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import paths_between
 
@@ -33,12 +33,25 @@ def _graph(rng: Random, difficulty: int) -> DAG:
 
 def _confounded_pair(dag: DAG, rng: Random) -> tuple[Node, Node, frozenset[Node]] | None:
     """A treatment, an outcome and their optimal set, where some adjustment is needed."""
-    pairs = [(t, y) for t in dag.nodes if dag.parents(t) for y in dag.descendants(t)]
+    if latent := [v for v, roles in dag.roles.items() if "latent" in roles]:
+        raise GraphError(
+            "This exercise needs every node measured, and the graph has the latent "
+            f"{dag.listing(latent)}. cd.AdjustmentExplorer takes latent nodes."
+        )
+    pairs = [(t, y) for t in dag.nodes for y in _confounded_effects(dag, t)]
     for t, y in rng.sample(pairs, min(len(pairs), _MOST_PAIRS_TRIED)):
         optimal = optimal_adjustment_set(dag, t, y)
         if optimal and not is_adjustment_set(dag, t, y, ()):
             return t, y, optimal
     return None
+
+
+def _confounded_effects(dag: DAG, treatment: Node) -> tuple[Node, ...]:
+    """The descendants that an ancestor of the treatment also reaches by another way."""
+    t = dag.id_of(treatment)
+    around = [() if v == t else heads for v, heads in enumerate(dag.child_ids)]
+    reached = reachable(around, reachable(dag.parent_ids, dag.parent_ids[t]))
+    return dag.nodes_at(reached & reachable(dag.child_ids, dag.child_ids[t]))
 
 
 def _marks(t: Node, y: Node) -> Remark:
@@ -55,7 +68,9 @@ def _shown(verdict: Verdict, opening: str, given: frozenset[Node] = frozenset())
 def _causal_paths(dag: DAG, t: Node, y: Node) -> Remark:
     causal = dag.nodes_at(Effect(dag, t, y).causal)
     arcs = [(a, b) for a, b in dag.directed if b in causal and (a == t or a in causal)]
-    text = f"After {dag.label(t)}, the causal paths pass through {dag.listing(causal)}."
+    text = f"The only causal path is {dag.spell(t, y)}."
+    if between := dag.listing(set(causal) - {y}):
+        text = f"From {dag.label(t)} to {dag.label(y)}, causal paths pass through {between}."
     return Remark(text, edges=dict.fromkeys(arcs, "good"))
 
 
@@ -111,8 +126,9 @@ def optimal_adjustment(dag: DAG, rng: Random) -> PickNodes | None:
 
     def why(node: Node) -> str:
         name, v = dag.label(node), dag.id_of(node)
-        if node == t:
-            return f"{name} is the treatment, which is never adjusted for."
+        if node in (t, y):
+            role = "treatment" if node == t else "outcome"
+            return f"{name} is the {role}, which is never adjusted for."
         if v in effect.below:
             return f"{name} descends from the treatment, so it stays out."
         if heads := dag.child_ids[v] & effect.causal:
@@ -157,7 +173,10 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
     def why(answer: float) -> str:
         if answer in products:
             return f"That is the path {paths[products.index(int(answer))]} alone. Add the others."
-        return "Multiply along each path that follows the arrows, then add. No other path counts."
+        return (
+            f"{len(paths)} paths follow the arrows from {t} to {y}, and no other counts. "
+            "Multiply the weights along each, signs included, then add."
+        )
 
     steps = [
         Remark(
@@ -175,7 +194,7 @@ def total_effect(rng: Random, difficulty: int) -> Number | None:
         solution=sum(products),
         why=why,
         hints=["A change travels only along the arrows.", _causal_paths(dag, t, y), steps[0]],
-        steps=[*steps, "The total effect is the sum over the causal paths."],
+        steps=[*steps, f"Add them up: {' + '.join(map(_signed, products)).replace('+ −', '− ')}."],
         marks=Remark(nodes=_marks(t, y).nodes, edge_labels=labels),
         legend=_LEGEND,
         facts={"treatment": t, "outcome": y, "weights": weights},

@@ -62,8 +62,8 @@ def rule_out_dags(rng: Random, difficulty: int) -> ChooseMany | None:
         figures=[Table("", ("The data says",), [(str(answer),) for answer in needed])],
         hints=[
             f"In each DAG, first delete the arrows into {truth.listing(targets)}.",
-            f"What must remain then is {_spelled(experiment.world(truth))}, or a graph with the "
-            "same independences.",
+            "What remains must have the same independences as the graph with "
+            f"{_spelled(experiment.world(truth))}.",
         ],
         steps=list(map(why, shown)),
         facts={"dag": truth, "targets": targets, "options": {_spelled(dag): dag for dag in shown}},

@@ -151,6 +151,12 @@ _MEANINGS = {
     "Acyclicity": "it fails when a variable affects itself through others",
     "Causal sufficiency": "it fails when something unmeasured causes two measured variables",
 }
+_WHY_NOT = {
+    "The Markov condition": "Nobody selected the cases here.",
+    "Faithfulness": "The surprise here is not a dependence that has vanished.",
+    "Acyclicity": "Nothing here feeds back into its own cause.",
+    "Causal sufficiency": "The story leaves out no common cause.",
+}
 _CASES = {
     "The Markov condition": (
         "Acting talent and looks are unrelated, and have no common cause. You study only film "
@@ -181,9 +187,14 @@ _CASES = {
 def broken_assumption(rng: Random, difficulty: int) -> ChooseOne:
     name = rng.choice(list(_CASES))
     left_out = rng.choice([pair for pair in combinations(_CASES, 2) if name not in pair])
+    lacking = {**_WHY_NOT, name: ""}
+    if name == "Causal sufficiency":
+        lacking["The Markov condition"] = "Here that is only a symptom: what was not measured?"
     return ChooseOne(
         f"{rng.choice(_CASES[name])} Which assumption does this break most directly?",
-        options=shuffled(rng, {text: f"{text}: {why}." for text, why in _MEANINGS.items()}),
+        options=shuffled(
+            rng, {text: f"{text}: {why}. {lacking[text]}" for text, why in _MEANINGS.items()}
+        ),
         solution=name,
         hints=[
             "Is there a loop, a missing variable, a selected sample, or an exact coincidence?",

@@ -89,8 +89,8 @@ def pc_arrows(rng: Random, difficulty: int) -> Orient | None:
         why=explain_orientation(result.skeleton, reasons),
         figures=[Table("Independences", ("Pair", "Independent given"), rows)],
         hints=[
-            "Look for a — c — b with no edge between a and b. If c is not in the set that "
-            "separates them, it is a collider. Then apply the Meek rules.",
+            "Look for two nodes that no edge joins. A common neighbour that is not in the set that "
+            "separates them is a collider. Then apply the Meek rules.",
             reasons[first.arcs[0]],
         ],
         steps=list({remark.text: remark for remark in reasons.values()}.values()),

@@ -62,6 +62,7 @@ def mixture_ancestors(rng: Random, difficulty: int) -> PickNodes | None:
         text = f"{v} is {'an' if v in ancestors else 'not an'} ancestor of {target}: "
         return _path_remark(f"{text}{why_depends(mixture, v, target)}.", mixture, v, target)
 
+    k = next(k for k, dag in enumerate(mixture.components) if dag.parents(target))
     return PickNodes(
         f"Which nodes are ancestors of {target} in the mixture of these components?",
         _bare(mixture),
@@ -69,9 +70,9 @@ def mixture_ancestors(rng: Random, difficulty: int) -> PickNodes | None:
         why=why,
         hints=[
             "A row comes from one component, so a path cannot change component halfway.",
-            f"In component 1 the ancestors of {target} are: "
-            f"{mixture.names.listing(mixture.components[0].ancestors(target)) or 'none'}. Add "
-            "those of each other component.",
+            f"Component {k + 1} has a path to {target} from "
+            f"{mixture.names.listing(mixture.components[k].ancestors(target))}. Now check each "
+            "other component.",
         ],
         steps=[why(v) for v in mixture.nodes if v != target],
         marks=Remark(nodes={target: "focus"}, extra=arrows(mixture.true_edges, "line")),

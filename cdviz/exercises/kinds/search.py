@@ -52,7 +52,10 @@ def halving_clique(rng: Random, difficulty: int) -> PickNodes | None:
         praise="Intervening on those nodes would at least halve the largest component.",
         hints=[
             "Try any clique. If a piece is too large, move to a clique on that piece's side.",
-            Remark(f"Use {min(first.nodes)}.", nodes={min(first.nodes): "focus"}),
+            Remark(
+                f"One clique that works includes {min(first.nodes)}.",
+                nodes={min(first.nodes): "focus"},
+            ),
         ],
         steps=[
             Remark(
@@ -80,7 +83,7 @@ def be_the_adversary(rng: Random, difficulty: int) -> PickNodes | None:
         return None
 
     def outcome(parents: frozenset[Node], ending: str) -> Remark:
-        named = f"With {graph.listing(parents)} upstream" if parents else f"With {node} first"
+        named = f"With {graph.listing(parents)} upstream" if parents else "With no parent"
         text = f"{named}, a careful player needs {counted(needed[parents], 'more intervention')}."
         return Remark(f"{text} {ending}", after[parents], nodes={node: "given"})
 
@@ -123,7 +126,7 @@ def safest_search(rng: Random, difficulty: int) -> Number | None:
     while (safest := assess(nature.graph, worst_case=True)).best is not None:
         nature.intervene({safest.best})
         left = counted(len(nature.graph.undirected), "edge")
-        text = f"Move {len(steps) + 1}: {safest.best}. The worst answer leaves {left} undirected."
+        text = f"Intervene on node {safest.best}. The worst answer leaves {left} undirected."
         steps.append(Remark(text, nature.graph, nodes={safest.best: "chosen"}))
 
     def why(number: float) -> str:
@@ -164,7 +167,10 @@ def mean_cost(rng: Random, difficulty: int) -> Number | None:
             return f"Count the intervention on {node} too."
         if abs(number - 1 - fmean(rest.values())) <= 0.01:
             return "The answers are not equally likely. Weigh each by the DAGs that give it."
-        return f"{number:g} is too {'high' if number > mean else 'low'}."
+        return (
+            f"{number:g} is too {'high' if number > mean else 'low'}. For each possible source, "
+            f"count the moves still needed after {node}. Take their mean, and add 1."
+        )
 
     return Number(
         f"Each of the {size} DAGs on this tree is equally likely. You intervene on {node}, and "

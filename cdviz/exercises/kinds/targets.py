@@ -180,10 +180,9 @@ def read_the_entries(rng: Random, difficulty: int) -> PickNodes | None:
     def why(v: Node) -> str:
         for subset in rows:
             if v in subset and vanishes(v, subset):
-                return (
-                    f"{v} is cleared: its entry is 0 for {listing(subset)}, and one zero is enough."
-                )
-        return f"The entry of {v} is 0 in no row, so {v} is a target."
+                row = ", ".join(subset)
+                return f"{v} is cleared: its entry is 0 in the row {{{row}}}. One zero is enough."
+        return f"The entry of {v} is 0 in no row, so {v} is an effective target."
 
     def cells(subset: tuple[Node, ...]) -> list[str]:
         return ["" if v not in subset else "0" if vanishes(v, subset) else "≠ 0" for v in dag.nodes]
