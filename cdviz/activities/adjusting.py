@@ -17,24 +17,26 @@ from cdviz.activities.effect_question import (
     observed,
 )
 from cdviz.activities.view import Button, Choice, Table, Tone, View
-from cdviz.drawing.scene import Board
+from cdviz.drawing.scene import Board, too_large_to_draw
 from cdviz.eccs.examples import ROWS, example_model
 from cdviz.effects.adjustment import (
     Verdict,
     check_adjustment,
+    is_adjustment_set,
     minimal_adjustment_sets,
     optimal_adjustment_set,
     path_kind,
 )
 from cdviz.effects.columns import table_for
 from cdviz.effects.estimate import Estimate, regress
-from cdviz.errors import CdvizError, listing
+from cdviz.errors import CdvizError, LimitError, listing
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import Path, paths_between
 from cdviz.sem.data import as_matrix
 from cdviz.sem.model import LinearModel
 
 _MOST_PATHS = 8
+_MOST_CANDIDATES_TO_LIST_SETS = 16
 _LEGEND = {
     "edge:good": "open causal path",
     "edge:bad": "open non-causal path",
@@ -72,6 +74,8 @@ class Adjusting(Activity[Adjustment]):
             dag = example_model("tutoring")
         self._model = dag if isinstance(dag, LinearModel) and data is None else None
         self.dag = dag = dag.dag if isinstance(dag, LinearModel) else dag_from(dag)
+        if reason := too_large_to_draw(dag):
+            raise LimitError(reason)
         treatment, outcome = effect_in(dag, treatment, outcome, may_guess=data is None)
         if data is None:
             self._model = self._model or LinearModel.random(dag, seed=seed, standardise=True)
@@ -110,8 +114,9 @@ class Adjusting(Activity[Adjustment]):
 
     def click_node(self, node: Node) -> None:
         """Put a node into the set, or take it out."""
+        name = self.dag.label(node)
         move = "Dropping" if node in self.chosen else "Adjusting for"
-        self._adjust(self.chosen ^ {node}, f"{move} {self.dag.label(node)}")
+        self._adjust(self.chosen ^ {node}, f"{move} {name}")
 
     def adjust_for(self, nodes: Iterable[Node]) -> None:
         """Make these nodes the set."""
@@ -125,13 +130,28 @@ class Adjusting(Activity[Adjustment]):
         self.adjust_for(chosen)
 
     def use_minimal_set(self) -> None:
-        """Show a valid set with no node to spare: the next one, if there are several."""
-        sets = minimal_adjustment_sets(self.dag, self.state.treatment, self.state.outcome)
+        """Show a valid set with no node to spare: in a small graph, the next of them all."""
+        dag, t, y = self.dag, self.state.treatment, self.state.outcome
+        above = {*dag.ancestors(t), *dag.ancestors(y)} - {t, y, *dag.descendants(t)}
+        candidates = [v for v in self._observed if v in above]
+        lists_all = len(candidates) <= _MOST_CANDIDATES_TO_LIST_SETS
+        sets = minimal_adjustment_sets(dag, t, y) if lists_all else self._pruned(candidates)
         if not sets:
             raise CdvizError("No set of observed nodes is valid: some path cannot be blocked.")
         place = (sets.index(self.chosen) + 1) % len(sets) if self.chosen in sets else 0
         names = self.dag.listing(sets[place]) or "nothing"
-        self._adjust(sets[place], f"Minimal set {place + 1} of {len(sets)}: adjusting for {names}")
+        which = f"Minimal set {place + 1} of {len(sets)}" if lists_all else "One minimal set"
+        self._adjust(sets[place], f"{which}: adjusting for {names}")
+
+    def _pruned(self, ancestors: list[Node]) -> tuple[frozenset[Node], ...]:
+        """One minimal set, or none. The ancestors are valid if any set is, and one pass does."""
+        is_valid = partial(is_adjustment_set, self.dag, self.state.treatment, self.state.outcome)
+        if not is_valid(kept := frozenset(ancestors)):
+            return ()
+        for node in ancestors:
+            if is_valid(kept - {node}):
+                kept -= {node}
+        return (kept,)
 
     def study(self, treatment: Node = None, outcome: Node = None) -> None:
         """Turn to another effect. Naming one end as the other swaps the two."""

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
+from numbers import Integral
 
 from cdviz.activities.base import Activity
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Button, Gallery, Panel, Picture, Toggle, View
 from cdviz.drawing.scene import Board, Scene
-from cdviz.errors import count_text, counted
+from cdviz.errors import CdvizError, count_text, counted
 from cdviz.graphs.counting import count_dags
 from cdviz.graphs.covered import Obstacle, covered_edges, reverse_covered, why_not_covered
 from cdviz.graphs.equivalence import structural_hamming_distance
@@ -56,7 +57,10 @@ class ClassExploring(Activity[Walk]):
             else "Which arrows can turn round and change no independence?"
         )
         start = Walk(
-            first, (first,), mark_covered, self._place_of(first, 0 if graph.undirected else -1)
+            first,
+            (first,),
+            bool(mark_covered),
+            self._place_of(first, 0 if graph.undirected else -1),
         )
         super().__init__(start, f"This is one DAG. {opening}{left_out(self._board, graph)}")
 
@@ -95,6 +99,8 @@ class ClassExploring(Activity[Walk]):
 
     def browse(self, by: int = 1) -> None:
         """Move along the list of members. A small class wraps round."""
+        if not isinstance(by, Integral):
+            raise CdvizError(f"Browse by a whole number of members, not {by!r}.")
         place = self.state.place + by
         if self._is_numbered:
             place %= self.count
@@ -112,7 +118,7 @@ class ClassExploring(Activity[Walk]):
         self._visit(dag, sentence, draws=self.state.draws + 1)
 
     def mark_covered(self, marked: bool = True) -> None:
-        self.amend(replace(self.state, marks_covered=marked), self._history[-1][1].text)
+        self.amend(replace(self.state, marks_covered=bool(marked)), self._history[-1][1].text)
 
     def view(self) -> View:
         legend = {"edge:arrow": "arrow"}

@@ -4,19 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from numbers import Integral
 from operator import sub
 from statistics import fmean
-from typing import SupportsIndex
 
 from cdviz.activities.base import Activity
+from cdviz.activities.policy_words import policy_words
 from cdviz.activities.undecided import board_for
 from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, Toggle, View
 from cdviz.design import Comparison, compare
 from cdviz.design.comparison import Estimate, named_policies
-from cdviz.design.policies import OwnPolicy, policy_name
+from cdviz.design.policies import POLICIES, OwnPolicy, policy_name
 from cdviz.design.verification import verification_number
 from cdviz.drawing.plots import bar_plot, line_plot
-from cdviz.errors import CdvizError, counted, listing
+from cdviz.errors import CdvizError, LimitError, counted, listing
 from cdviz.experiments import task_seed
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.families import FAMILIES
@@ -24,6 +25,18 @@ from cdviz.graphs.graph import DAG, PDAG, as_pdag
 from cdviz.graphs.members import sample_dags
 
 _ON_OFFER = ("default", "separator", "entropy", "dct", "max-degree", "random", "plan")
+_FAMILY_WORDS = {
+    "path": "paths",
+    "star": "stars",
+    "tree": "trees",
+    "clique": "cliques",
+    "sparse": "sparse DAGs",
+    "chordal": "small cliques, joined",
+    "er_moral": "random, parents joined",
+    "tree_like": "trees with extra edges",
+    "gnp_tree": "random, around a tree",
+}
+_MOST_NODES = 100
 _MOST_POLICIES = 7
 _DRAWS_OF_ONE_GRAPH = 8
 _LEAST = "ν, the least"
@@ -58,7 +71,13 @@ class Racing(Activity[Race]):
             raise CdvizError(f"sizes must list numbers of nodes, such as [8, 16], not {sizes!r}.")
         if not _is_count(heats):
             raise CdvizError(f"heats must be a whole number, 1 or more, not {heats!r}.")
-        self._own = None if isinstance(graphs, str) else _class_of(as_pdag(graphs))
+        own = None if isinstance(graphs, str) else as_pdag(graphs)
+        if (nodes := max(*self._sizes, len(own.nodes) if own else 0)) > _MOST_NODES:
+            raise LimitError(
+                f"A race takes at most {_MOST_NODES} nodes, not {nodes:,}. cd.design.compare takes "
+                "more, and shows its progress."
+            )
+        self._own = own and _class_of(own)
         family = _family_name(graphs) if isinstance(graphs, str) else ""
         entered = named_policies(policies)
         if len(entered) > _MOST_POLICIES:
@@ -109,7 +128,7 @@ class Racing(Activity[Race]):
 
     def draw_uniformly(self, uniform: bool) -> None:
         """Hide a uniform draw from each graph's class, or else the DAG as the family makes it."""
-        self.advance(replace(self.state, uniform=uniform), play=True)
+        self.advance(replace(self.state, uniform=bool(uniform)), play=True)
 
     def plot_by_size(self, by_size: bool) -> None:
         """Put the number of nodes, or else the verification number, along the plot."""
@@ -122,10 +141,11 @@ class Racing(Activity[Race]):
         side: list[Panel] = []
         if ranked:
             main = [Picture(self._plot(results))]
-            means = {name: results.mean(name).mean for name in ranked}
+            means = {policy_words(name): results.mean(name).mean for name in ranked}
             means[_LEAST] = fmean(results.verification_numbers)
-            errors = {name: results.mean(name).error for name in ranked}
-            side = [Picture(bar_plot(means, "interventions", errors=errors, marked=ranked[:1]))]
+            errors = {policy_words(name): results.mean(name).error for name in ranked}
+            leader = [policy_words(ranked[0])]
+            side = [Picture(bar_plot(means, "interventions", errors=errors, marked=leader))]
         elif not self.frame:
             example = self._dags(self.state.family, self.state.uniform, 0)[-1]
             main = [Picture(board_for(known := essential_graph(example)).scene(known), width=480)]
@@ -135,7 +155,12 @@ class Racing(Activity[Race]):
         elif self.at_last_frame:
             prompt = "Change the graphs or the policies, and the race runs again."
         toggles = [
-            Toggle(name, partial(self.enter, name), value=name in self.state.policies)
+            Toggle(
+                policy_words(name),
+                partial(self.enter, name),
+                name in self.state.policies,
+                tooltip=POLICIES.get(name, ""),
+            )
             for name in self._policies
         ]
         return View(
@@ -153,7 +178,7 @@ class Racing(Activity[Race]):
         least = results.verification_numbers
         by_size = self.state.by_size and bool(self.state.family)
         xs = [len(dag.nodes) for dag in self._shown_dags()] if by_size else least
-        costs = {**results.costs, _LEAST: least}
+        costs = {policy_words(name): ys for name, ys in results.costs.items()} | {_LEAST: least}
         series = {name: _means_by(xs, ys) for name, ys in costs.items()}
         x_label = "nodes" if by_size else "verification number ν"
         if len(set(xs)) == 1:  # that would be one column of points, so show the means settling
@@ -164,13 +189,14 @@ class Racing(Activity[Race]):
 
     def _menus(self) -> list[Control]:
         race = self.state
-        graphs = [("your graph", "")] * (self._own is not None) + [(f, f) for f in FAMILIES]
+        graphs = [("your graph", "")] * (self._own is not None)
+        graphs += [(_FAMILY_WORDS[name], name) for name in FAMILIES]
         menus: list[Control] = [Choice("Graphs", self.use_family, graphs, race.family)]
         if race.family:
             truths = [("any DAG", True), ("as generated", False)]
             menus += [
                 Choice("Truth", self.draw_uniformly, truths, race.uniform),
-                Choice("Plot by", self.plot_by_size, [("ν", False), ("size", True)], race.by_size),
+                Choice("Plot by", self.plot_by_size, [("ν", False), ("nodes", True)], race.by_size),
             ]
         return menus
 
@@ -193,7 +219,7 @@ class Racing(Activity[Race]):
 
 
 def _is_count(value: object) -> bool:
-    return isinstance(value, SupportsIndex) and value.__index__() >= 1
+    return isinstance(value, Integral) and int(value) >= 1
 
 
 def _class_of(graph: PDAG) -> PDAG:
@@ -216,24 +242,30 @@ def _means_by(xs: Sequence[int], ys: Sequence[float]) -> tuple[list[int], list[f
 
 def _table(results: Comparison, ranked: Sequence[str]) -> Table:
     rows = [
-        (name, results.mean(name), results.ratio(name), f"{fmean(results.rounds[name]):.1f}")
+        (
+            policy_words(name),
+            results.mean(name),
+            results.ratio(name),
+            f"{fmean(results.rounds[name]):.1f}",
+        )
         for name in ranked
     ]
     return Table("", ("policy", "mean ± standard error", "times ν", "rounds"), rows, marked=[0])
 
 
 def _verdict(results: Comparison, ranked: Sequence[str]) -> str:
-    refused = f" These graphs are too large for {listing(results.refused)}." * bool(results.refused)
+    absent = listing(map(policy_words, results.refused))
+    refused = f" These graphs are too large for {absent}." * bool(absent)
     if not ranked:
         return refused or "Every policy meets the same hidden DAGs, on graphs like this one."
     dags = counted(len(results.verification_numbers), "hidden DAG")
-    leader = ranked[0]
-    text = f"After {dags}, {leader} leads with {results.mean(leader).mean:.2f} on average."
+    leader, best = ranked[0], results.mean(ranked[0]).mean
+    text = f"After {dags}, {policy_words(leader)} leads with {best:.2f} on average."
     # The same DAGs are raced, so the differences have less noise than the means.
     gaps = {
         name: Estimate.of([*map(sub, results.costs[name], results.costs[leader])])
         for name in ranked[1:]
     }
-    if close := [name for name, gap in gaps.items() if gap.mean <= 2 * gap.error]:
+    if close := [policy_words(name) for name, gap in gaps.items() if gap.mean <= 2 * gap.error]:
         text += f" So far, chance alone could explain its lead over {listing(close)}."
     return text + refused

@@ -1,19 +1,21 @@
 """A learner's review, scored against the true graph and beside the strategies."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 
-from cdviz.activities.effect_question import figure, node_styles
-from cdviz.activities.view import Gallery, Panel, Picture
+from cdviz.activities.effect_question import NODE_LEGEND, figure, node_styles
+from cdviz.activities.view import Picture, View
 from cdviz.drawing.plots import bar_plot, line_plot
 from cdviz.drawing.scene import Board
 from cdviz.eccs.review import Review
 from cdviz.eccs.simulation import relative_error, true_answer
 from cdviz.eccs.strategies import PUBLISHED
 from cdviz.effects.estimate import Estimate
-from cdviz.errors import LimitError, counted, listing
+from cdviz.errors import counted, listing
 from cdviz.graphs.graph import DAG
+
+_RIVALS = ("default", *PUBLISHED)
+_MOST_NODES_FOR_HEURISTIC = 40
 
 
 def estimates_since(first: Review, review: Review) -> list[Estimate]:
@@ -33,7 +35,7 @@ def score_sentence(review: Review, truth: DAG) -> str:
     return text
 
 
-def score_panels(first: Review, review: Review, truth: DAG, board: Board) -> list[Panel]:
+def score_view(first: Review, review: Review, truth: DAG, board: Board) -> View:
     """Each strategy starts from ``first``, and gets as many judgements as ``review`` has had."""
     yours, reference = estimates_since(first, review), review.ate_in(truth)
     count = len(yours) - 1
@@ -48,25 +50,30 @@ def score_panels(first: Review, review: Review, truth: DAG, board: Board) -> lis
         nodes=node_styles(t, y, reference.adjustment_set or ()),
         edges={arc: "new" for arc in truth.directed if not graph.has_arc(*arc)},
     )
-    pictures = [
-        Picture(bar_plot(last, unit, size=(230, 190), marked={"you"}), "Lower is better"),
-        Picture(line_plot(curves, "judgements", unit, size=(240, 150)), "On the way"),
-        Picture(scene, "The true graph. Yours lacks the thick arrows.", 250),
-    ]
-    return [Gallery(f"The score after {counted(count, 'judgement')}", pictures)]
+    absent = listing(name for name in _RIVALS if name not in ates)
+    caption = "Lower is better." + f" {absent} is too slow at this size." * bool(absent)
+    return View(
+        f"The score after {counted(count, 'judgement')}, beside the true graph.",
+        scene,
+        legend={"edge:arrow": "you have it", "edge:new": "yours lacks it", **NODE_LEGEND},
+        side=[
+            Picture(bar_plot(last, unit, marked={"you"}), caption),
+            Picture(line_plot(curves, "judgements", unit, size=(260, 130))),
+        ],
+    )
 
 
 def _rival_ates(first: Review, truth: DAG, count: int) -> dict[str, Sequence[float]]:
     rows: dict[str, Sequence[float]] = {}
     for rival in _rivals(first, truth):
-        with suppress(LimitError):  # a strategy that cannot take so large a graph sits out
-            while len(row := estimates_since(first, rival)) <= count and (pair := rival.suggest()):
-                rival.judge(*pair, true_answer(truth, *pair))
-            rows[rival.strategy] = (row + row[-1:] * count)[: count + 1]
+        while len(row := estimates_since(first, rival)) <= count and (pair := rival.suggest()):
+            rival.judge(*pair, true_answer(truth, *pair))
+        rows[rival.strategy] = (row + row[-1:] * count)[: count + 1]
     return rows
 
 
 @lru_cache(maxsize=4)
 def _rivals(first: Review, truth: DAG) -> list[Review]:
     """Kept, so that each further judgement of the learner's costs each rival just one."""
-    return [first.copy(name) for name in ("default", *PUBLISHED)]
+    is_small = len(truth.nodes) <= _MOST_NODES_FOR_HEURISTIC
+    return [first.copy(name) for name in _RIVALS if is_small or name != "HeuristicEdit"]

@@ -13,17 +13,17 @@ from cdviz.activities.effect_question import (
     history_plot,
     node_styles,
 )
-from cdviz.activities.review_score import estimates_since, score_panels, score_sentence
+from cdviz.activities.review_score import estimates_since, score_sentence, score_view
 from cdviz.activities.view import Button, Choice, Control, Download, Note, Panel, Table, View
 from cdviz.drawing.scene import Board, Scene
 from cdviz.eccs.examples import example, flawed_copy
 from cdviz.eccs.instances import Instance
 from cdviz.eccs.records import ANSWERS, Answer, Question
-from cdviz.eccs.review import Review
+from cdviz.eccs.review import MOST_NODES, Review
 from cdviz.eccs.simulation import true_answer
 from cdviz.eccs.strategies import PUBLISHED
 from cdviz.effects.estimate import Estimate
-from cdviz.errors import CdvizError, listing
+from cdviz.errors import CdvizError, LimitError, listing
 from cdviz.formats import graph_text
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.mixed import ARROW, TAIL
@@ -134,14 +134,14 @@ class Reviewing(Activity[Sitting]):
         elif len(picked) == 1:
             self.click_edge(picked[0], node)
         else:
-            self.amend(replace(self.state, picked=(node,)), f"You picked {name}.")
+            self.amend(replace(self.state, picked=(node,), is_scored=False), f"You picked {name}.")
 
     def click_edge(self, a: Node, b: Node) -> None:
         """Put a pair of your own in question."""
         is_settled = self.state.review.is_settled(a, b)
         text = f"You picked {self._first.start.spell(a, b)}."
         text += " This pair is settled: a new answer replaces the old one." * is_settled
-        self.amend(replace(self.state, picked=(a, b)), text)
+        self.amend(replace(self.state, picked=(a, b), is_scored=False), text)
 
     def follow_suggestion(self) -> None:
         self.amend(replace(self.state, picked=()), "Back to the strategy's suggestion.")
@@ -156,6 +156,10 @@ class Reviewing(Activity[Sitting]):
         text = score_sentence(self.state.review, self._hidden())
         self.advance(replace(self.state, is_scored=True), text)
 
+    def hide_score(self) -> None:
+        """Go back to your own graph."""
+        self.advance(replace(self.state, is_scored=False), "This is your graph again.")
+
     def _asked(self) -> Edge:
         if self.pair is None:
             raise CdvizError("No pair is in question. Click an edge, or two nodes.")
@@ -169,24 +173,25 @@ class Reviewing(Activity[Sitting]):
     def _judge(self, a: Node, b: Node, answer: Answer, opening: str) -> None:
         review = self.review
         text = opening + review.judge(a, b, answer).sentence
-        self.advance(Sitting(review, review.question, (), self.state.is_scored), text)
+        self.advance(Sitting(review, review.question), text)
 
     def view(self) -> View:
         state, review = self.state, self.state.review
-        estimates = estimates_since(self._first, review)
-        levels, below = {}, list[Panel]()
+        stats = {**estimate_stats("ATE", review.ate), "judged": len(review.judgements)}
         if state.is_scored:
-            levels["true graph"] = review.ate_in(self._hidden())
-            below += score_panels(self._first, review, self._hidden(), self._board)
+            score = score_view(self._first, review, self._hidden(), self._board)
+            back = Button("Back to your graph", self.hide_score, key="score")
+            return replace(score, stats=stats, controls=[[back]])
+        estimates, below = estimates_since(self._first, review), list[Panel]()
         if review.judgements and self._truth is None:
             text = graph_text(review.graph, "graphml")
             below.append(Download("Save the reviewed graph", "reviewed.graphml", text))
         return View(
             self._prompt(),
             self._scene(),
-            stats={**estimate_stats("ATE", review.ate), "judged": len(review.judgements)},
+            stats=stats,
             legend=_LEGEND,
-            side=[*self._stakes(), history_plot(estimates, "judgements", "ATE", levels)],
+            side=[*self._stakes(), history_plot(estimates, "judgements", "ATE", {})],
             below=below,
             controls=self._controls(),
             node_action="Pick",
@@ -266,7 +271,7 @@ class Reviewing(Activity[Sitting]):
         ]
         if self._truth:
             others.append(asked("Ask the expert", self.ask_expert, icon="user"))
-            others.append(Button("Show score", self.show_score, enabled=not state.is_scored))
+            others.append(Button("Show score", self.show_score, key="score"))
         if state.picked:
             others.append(Button("Back to suggestion", self.follow_suggestion))
         return [answers, others]
@@ -284,4 +289,6 @@ def _practice(dag: object, treatment: Node, outcome: Node, truth: object, seed: 
     if truth is not None:
         raise CdvizError("Give data too: a review against a truth needs data that it made.")
     hidden = dag_from(dag)
+    if len(hidden.nodes) > MOST_NODES:  # before the work of making a draft and data
+        raise LimitError(f"A review takes at most {MOST_NODES} nodes, not {len(hidden.nodes):,}.")
     return flawed_copy(hidden, *effect_in(hidden, treatment, outcome, may_guess=True), seed=seed)

@@ -57,7 +57,9 @@ class Verifying(Activity[Plan]):
             else "This DAG has no covered edge, so observation alone proves it."
         )
         opening += "\nThe number on a node is its cost." * self._has_costs
-        super().__init__(Plan(frozenset(), mark_covered), opening + left_out(self._board, dag))
+        super().__init__(
+            Plan(frozenset(), bool(mark_covered)), opening + left_out(self._board, dag)
+        )
 
     @property
     def chosen(self) -> frozenset[Node]:
@@ -145,7 +147,7 @@ class Verifying(Activity[Plan]):
         self.advance(Plan(frozenset(self._best), True), sentence)
 
     def mark_covered(self, marked: bool = True) -> None:
-        self.amend(replace(self.state, marks_covered=marked), self._history[-1][1].text)
+        self.amend(replace(self.state, marks_covered=bool(marked)), self._history[-1][1].text)
 
     def view(self) -> View:
         uncut = self.uncut

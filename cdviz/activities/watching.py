@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from cdviz.activities.base import Activity
 from cdviz.activities.meek_story import GRAPH_LEGEND
+from cdviz.activities.policy_words import policy_words
 from cdviz.activities.turns import Turn
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Button, Choice, Message, Note, Panel, Table, View
@@ -23,6 +24,10 @@ _COLOUR_STYLES = (*_PIECE_STYLES, "group0", "group1", "group5")
 _ROWS_SHOWN = 6
 _MOST_DIGITS = 5
 _SIZES_SHOWN = 5
+
+_SLOW = ("optimal", "optimal-worst-case", "proxy", "rollout", "budget")
+"""On a large graph these take seconds, so only Python can ask for them."""
+_MOST_EDGES_FOR_SLOW = 50
 
 
 @dataclass(frozen=True)
@@ -158,7 +163,12 @@ class Watching(Activity[Showing]):
         )
 
     def _controls(self) -> list[Button | Choice]:
-        going, names = not self.finished, [(name, name) for name in self._policies]
+        is_small, going = len(self._start.undirected) <= _MOST_EDGES_FOR_SLOW, not self.finished
+        names = [
+            (policy_words(name), name)
+            for name in self._policies
+            if is_small or name not in _SLOW or name == self.state.policy
+        ]
         return [
             Button("Next", self.next_step, enabled=going, primary=True),
             Button("To the end", self.finish, enabled=going),

@@ -78,6 +78,29 @@ def test_following_the_expert_scores_as_the_strategy_does():
     assert "The score after 4 judgements" in text_of(widget)
 
 
+def test_the_score_takes_the_place_of_the_review_and_gives_it_back():
+    widget = cd.GraphReview()
+    before = widget.scene
+    widget.show_score()
+    assert set(styles(widget)) == set(cd.eccs.example().truth.edges)
+    assert not widget.view().below
+    widget.hide_score()
+    assert widget.scene == before
+
+
+def test_the_slowest_strategy_sits_out_of_a_large_score():
+    widget = cd.GraphReview(cd.families.sparse(50))
+    widget.show_score()
+    assert "HeuristicEdit is too slow" in text_of(widget)
+
+
+def test_one_minimal_set_is_found_where_there_are_too_many_to_list():
+    detours = [arc for i in range(15) for arc in ((i, "t"), (i, i + 15), (i + 15, "y"))]
+    explorer = cd.AdjustmentExplorer(cd.DAG([*detours, ("t", "y")]), None, "t", "y")
+    explorer.use_minimal_set()
+    assert sorted(v % 15 for v in explorer.chosen) == list(range(15))
+
+
 def test_nothing_on_show_depends_on_the_truth_until_it_is_asked():
     case = cd.eccs.example()
     one, other = (cd.GraphReview(replace(case, truth=dag)) for dag in (case.truth, case.start))

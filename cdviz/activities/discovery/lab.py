@@ -8,6 +8,7 @@ import numpy as np
 from cdviz.activities.base import Activity
 from cdviz.activities.discovery.staging import garden, model_to_show, tally
 from cdviz.activities.view import Choice, Gallery, Note, Panel, Picture, Slider, View
+from cdviz.arguments import finite_number
 from cdviz.discovery.soft import Indicator, with_indicators
 from cdviz.drawing.plots import scatter
 from cdviz.drawing.scene import Board, text_width
@@ -65,10 +66,10 @@ class Experimenting(Activity[Setting]):
         self._go(replace(self.state, kind=_checked(kind)))
 
     def set_shift(self, shift: float) -> None:
-        self._go(replace(self.state, shift=shift))
+        self._go(replace(self.state, shift=finite_number(shift, "The shift")))
 
     def set_spread(self, spread: float) -> None:
-        self._go(replace(self.state, spread=spread))
+        self._go(replace(self.state, spread=finite_number(spread, "The spread", 0)))
 
     def view(self) -> View:
         dag, now, changed = self.model.dag, self.state, self.changed

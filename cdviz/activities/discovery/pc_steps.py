@@ -19,6 +19,7 @@ from cdviz.graphs.mixed import TAIL
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.rules import MeekStep
 from cdviz.sem.data import DataMatrix, as_matrix
+from cdviz.sem.independence import checked_alpha
 from cdviz.sem.model import LinearModel, generator
 
 MOST_VARIABLES = 15
@@ -147,6 +148,7 @@ class PCStepping(Activity[Run]):
 
     def _run(self, rows: int | None, alpha: float, draw: int) -> Run:
         source, rng = self._source, generator((self._seed, draw))
+        alpha = checked_alpha(alpha)
         if rows is not None and (not isinstance(rows, Integral) or rows < 1):
             raise CdvizError(f"rows must be a whole number above 0, or None, not {rows!r}.")
         if isinstance(source, LinearModel):

@@ -5,10 +5,11 @@ from typing import Any
 
 from cdviz.activities.base import Activity
 from cdviz.activities.editor.desk import Desk, Pending
-from cdviz.activities.editor.screen import TOOLS, editor_view
+from cdviz.activities.editor.screen import DOWNLOADS, TOOLS, editor_view
 from cdviz.activities.editor.sketch import Sketch
 from cdviz.activities.game.moves import Game
 from cdviz.activities.view import View
+from cdviz.arguments import require_type
 from cdviz.errors import CdvizError, CycleError, count_text, counted, listing
 from cdviz.formats.files import decode
 from cdviz.formats.reading import parse_graph
@@ -99,6 +100,7 @@ class Editing(Activity[Sketch]):
 
     def set_text(self, text: str) -> None:
         """Replace the graph by the one in ``text``, which may be in any format."""
+        require_type(text, str, "The text")
         if text.strip() == self.text.strip():
             was_refused, self.desk = self.desk.typed is not None, self.desk.cleared()
             return self.say("The text matches the picture.") if was_refused else self.on_change()
@@ -107,6 +109,7 @@ class Editing(Activity[Sketch]):
 
     def upload(self, filename: str, content: bytes) -> None:
         """Replace the graph by the one in a file's bytes."""
+        require_type(content, bytes, "A file's content")
         self.desk = self.desk.cleared()
         if not (text := decode(content)).strip():
             raise CdvizError(f"{filename} is empty.")
@@ -126,6 +129,8 @@ class Editing(Activity[Sketch]):
         self.say(TOOLS[tool].advice)
 
     def choose_download(self, format: str) -> None:
+        if format not in list(DOWNLOADS):
+            raise CdvizError(f"The formats are {listing(DOWNLOADS)}, not {format!r}.")
         self.desk = replace(self.desk, download=format)
         self.on_change()
 

@@ -54,7 +54,7 @@ TOOLS = {
     ),
     "remove": Tool("Remove", "Click a node or an edge to remove it.", "Remove node", "Remove edge"),
 }
-_DOWNLOADS = {
+DOWNLOADS = {
     "dagitty": ("dagitty", "graph.dagitty"),
     "dot": ("DOT", "graph.dot"),
     "graphml": ("GraphML", "graph.graphml"),
@@ -162,7 +162,7 @@ def _text_controls(editor: Editing) -> Rows:
     if desk.pending:
         options = [(meaning, value) for value, meaning in desk.pending.choices.items()]
         choices.append(Choice("Read as", editor.choose_reading, options, look="list"))
-    formats = [(label, name) for name, (label, _) in _DOWNLOADS.items()]
+    formats = [(label, name) for name, (label, _) in DOWNLOADS.items()]
     return [
         choices,
         [Entry("As text", editor.set_text, text, "a -> b -> c", lines=5)],
@@ -176,7 +176,7 @@ def _text_controls(editor: Editing) -> Rows:
 
 
 def _download(sketch: Sketch, desk: Desk) -> list[Panel]:
-    filename = _DOWNLOADS[desk.download][1]
+    filename = DOWNLOADS[desk.download][1]
     if desk.download not in ("svg", "tikz"):
         content = graph_text(sketch.labelled, desk.download)
     elif sketch.board.note:

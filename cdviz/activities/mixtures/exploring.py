@@ -9,6 +9,7 @@ from typing import Any
 from cdviz.activities.base import Activity
 from cdviz.activities.mixtures.story import component_gallery, playable, spell_do
 from cdviz.activities.view import Button, Choice, Picture, Rows, Slider, View
+from cdviz.arguments import finite_number
 from cdviz.drawing.mixtures import EMERGENT, MOST_COMPONENTS, mixture_scene, ring_board
 from cdviz.drawing.plots import scatter
 from cdviz.errors import CdvizError, CycleError, listing
@@ -122,7 +123,7 @@ class MixtureExploring(Activity[Setting]):
 
     def set_strength(self, strength: float) -> None:
         """Give every arrow of the component being edited this coefficient."""
-        if not strength:
+        if not finite_number(strength, "A strength"):
             raise CdvizError("An arrow of strength 0 is no arrow. Remove it with Draw instead.")
         said = f"Each arrow of component {self.state.editing + 1} now has strength {strength:g}."
         self._set_arrows(dict.fromkeys(self._edited.weights, strength), said)
@@ -130,7 +131,7 @@ class MixtureExploring(Activity[Setting]):
     def set_weight(self, weight: float) -> None:
         """Give the component being edited this share of the rows. The others share the rest."""
         old, k = self.mixture.weights, self.state.editing
-        if len(old) == 1 or not 0 < weight < 1:
+        if len(old) == 1 or not 0 < finite_number(weight, "A weight") < 1:
             raise CdvizError("A weight lies between 0 and 1, and takes two components or more.")
         weights = [w * (1 - weight) / (1 - old[k]) for w in old]
         weights[k] = weight

@@ -14,6 +14,7 @@ from cdviz.activities.mixtures.story import (
     why_depends,
 )
 from cdviz.activities.view import Choice, Message, Table, View
+from cdviz.arguments import whole_number
 from cdviz.drawing.mixtures import arrows, ring_board
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Edge, Node
@@ -196,6 +197,7 @@ class CadimStepping(Activity[Story]):
 
     def go_to(self, step: int) -> None:
         """Show the first frame of step 1, 2, 3 or 4."""
+        step = whole_number(step, "A step", 1)
         self.step(sum(frame.step < step - 1 for frame in self.state.frames) - self.frame)
 
     def view(self) -> View:

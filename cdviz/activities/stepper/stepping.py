@@ -9,7 +9,7 @@ from cdviz.activities.stepper.derivation import Derivation, Slide
 from cdviz.activities.stepper.misfires import why_rule_fails
 from cdviz.activities.view import Button, Choice, Control, Message, Rows, Tone, View
 from cdviz.errors import CdvizError
-from cdviz.graphs.graph import PDAG
+from cdviz.graphs.graph import PDAG, edge_pairs
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.rules import RULES, MeekStep, Orientation
 
@@ -76,7 +76,10 @@ class MeekStepping(Activity[Progress]):
 
     def pick(self, arc: Edge) -> None:
         """Pick an undirected edge, in the direction to be checked."""
-        self.amend(replace(self.state, arc=arc))
+        ((a, b),) = edge_pairs([arc])
+        if not self.graph.has_undirected(a, b):
+            raise CdvizError(f"No undirected edge joins {self.graph.listing((a, b))}.")
+        self.amend(replace(self.state, arc=(a, b)))
 
     def choose_rule(self, rule: str) -> None:
         self.amend(replace(self.state, rule=rule))
