@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from functools import cache, partial
+from random import Random
 
 import cdviz as cd
 from benchmarks.timing import cpu_ms, print_table
@@ -20,6 +21,13 @@ CASES = [
     ("dense", 300),
     ("dense", 1_000),
 ]
+# Other chordal graphs: how many nodes of a clique a new node may join, and if that is the newest.
+GROWN = {
+    "mixed cliques": ((1, 1, 2, 2, 3, 4, 5), False),
+    "2-tree": ((2,), False),
+    "5-tree": ((5,), False),
+    "triangle chain": ((2,), True),
+}
 # causaldag already takes seconds at this size.
 LARGEST_DENSE_FOR_CAUSALDAG = 100
 # Published code by Choo, which is not packaged: CPU ms recorded on another 2-core machine.
@@ -46,7 +54,22 @@ Rows = Iterator[list[object]]
 def truth(family: str, n: int) -> cd.DAG:
     if family == "sachs":
         return cd.networks.load("sachs")
+    if family in GROWN:
+        return grown(n, *GROWN[family])
     return cd.families.FAMILIES["er_moral" if family == "dense" else family](n, seed=1)
+
+
+def grown(n: int, joined: tuple[int, ...], is_chain: bool) -> cd.DAG:
+    rng = Random(1)
+    first, *names = rng.sample(range(n), n)
+    cliques, arcs = [[first]], []
+    for v in names:
+        size = rng.choice(joined)
+        clique = cliques[-1] if is_chain else rng.choice(cliques[size:] or cliques[-1:])
+        parents = clique[-size:] if is_chain else rng.sample(clique, min(size, len(clique)))
+        arcs += [(u, v) for u in parents]
+        cliques.append([*parents, v])
+    return cd.DAG(arcs)
 
 
 def fresh(dag: cd.DAG) -> cd.DAG:
@@ -105,7 +128,7 @@ def counting() -> Rows:
     import cliquepicking
 
     sys.set_int_max_str_digits(0)
-    for case in CASES:
+    for case in [*CASES, *((family, n) for family in GROWN for n in SIZES[1:])]:
         graph = cd.essential_graph(truth(*case))
         arcs = [(graph.index[a], graph.index[b]) for a, b in graph.to_networkx().edges]
         assert int(cliquepicking.mec_size(arcs)) == cd.count_dags(graph)

@@ -5,13 +5,14 @@ essential graph are (Andersson, Madigan and Perlman 1997). The functions on ids 
 such as ``graph.undirected_ids``, and look only at the edges among ``ids``.
 """
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from itertools import compress
 from typing import Generic, TypeAlias, TypeVar
 
 from cdviz.errors import GraphError
-from cdviz.graphs.graph import NO_IDS, PDAG, as_pdag
+from cdviz.graphs.graph import PDAG, as_pdag
 from cdviz.graphs.names import Node
 
 Links: TypeAlias = Sequence[Set[int]] | Mapping[int, Set[int]]
@@ -120,46 +121,51 @@ def mcs_order(links: Links, ids: Iterable[int], first: Sequence[int] = ()) -> li
     In a chordal graph each node's earlier neighbours then form a clique (Tarjan and Yannakakis
     1984). The order starts with the clique ``first``, and otherwise depends on the edges alone.
     """
-    unseen = set(ids)
-    weight = dict.fromkeys(unseen, 0)
+    return [v for v, _ in mcs_visits(links, ids, first)]
+
+
+def mcs_visits(
+    links: Links, ids: Iterable[int], first: Sequence[int] = ()
+) -> Iterator[tuple[int, list[int]]]:
+    """Each node of `mcs_order`, with its earlier neighbours in that order."""
+    unseen, forced = set(ids), list(reversed(first))
+    earlier: dict[int, list[int]] = defaultdict(list)
     buckets, top = [sorted(unseen, reverse=True)], 0
-    order, forced = [], list(reversed(first))
     while unseen:
         if not (bucket := forced or buckets[top]):
             top -= 1
         elif (v := bucket.pop()) in unseen:
             unseen.remove(v)
-            order.append(v)
+            yield v, earlier.pop(v, [])
             if ends := links[v] & unseen:
                 top += 1
                 if top == len(buckets):
                     buckets.append([])
                 for u in sorted(ends, reverse=True):
-                    weight[u] = seen = weight[u] + 1
-                    buckets[seen].append(u)
-    return order
+                    seen = earlier[u]
+                    seen.append(v)
+                    buckets[len(seen)].append(u)
 
 
 def find_clique_tree(links: Links, ids: Iterable[int]) -> CliqueTree[int] | None:
     """A clique tree of each connected piece among ``ids``, or None if they are not chordal."""
     cliques: list[frozenset[int]] = []
     parents, separators = [], []
-    seen: set[int] = set()
     home: dict[int, int] = {}
-    latest = NO_IDS
-    for v in mcs_order(links, ids):
-        earlier = frozenset(links[v] & seen)
-        if earlier and earlier == latest:
-            cliques.pop()
-        else:
-            parent = max(map(home.__getitem__, earlier)) if earlier else -1
-            if earlier and not earlier <= cliques[parent]:
+    latest: list[int] = []
+    for v, earlier in mcs_visits(links, ids):
+        if not earlier or earlier != latest:
+            if latest:
+                cliques.append(frozenset(latest))
+            parent, separator = home[earlier[-1]] if earlier else -1, frozenset(earlier)
+            if earlier and not separator <= cliques[parent]:
                 return None
             parents.append(parent)
-            separators.append(earlier)
-        home[v], latest = len(cliques), earlier | {v}
-        cliques.append(latest)
-        seen.add(v)
+            separators.append(separator)
+        home[v], latest = len(cliques), earlier
+        latest.append(v)
+    if latest:
+        cliques.append(frozenset(latest))
     return CliqueTree(cliques, parents, separators)
 
 

@@ -12,6 +12,7 @@ from cdviz.graphs.chordal import (
     find_clique_tree,
     linked_ids,
 )
+from cdviz.graphs.flowers import Flowers
 from cdviz.graphs.graph import PDAG, IdSets, as_pdag
 from cdviz.graphs.meek import meek_closure
 from cdviz.graphs.orders import CliqueOrders
@@ -40,12 +41,12 @@ def count_dags(graph: PDAG) -> int:
     # A tree has one orientation for each choice of its source.
     tree_sizes, others = _split_off_trees(graph.undirected_ids)
     tree = find_clique_tree(graph.undirected_ids, others)
-    return prod(tree_sizes) * (CliquePicking(tree) if tree else picking_for(graph)[1]).count
+    return prod(tree_sizes) * (Flowers(tree) if tree else picking_for(graph)[1]).count
 
 
 def count_orientations(links: Links, ids: Iterable[int]) -> int:
     """The orientations, with no cycle or v-structure, of the chordal graph among ``ids``."""
-    return CliquePicking(clique_tree_ids(links, ids)).count
+    return Flowers(clique_tree_ids(links, ids)).count
 
 
 def open_parts(graph: PDAG) -> tuple[PDAG, Mapping[int, frozenset[int]], CliqueTree[int]]:

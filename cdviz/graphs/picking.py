@@ -1,25 +1,23 @@
-"""Clique-picking (Wienöbst, Bannach and Liśkiewicz 2021), with the products shared by rerooting.
+"""Uniform orientations by clique-picking (Wienöbst, Bannach and Liśkiewicz 2021).
 
-Every orientation of a connected chordal graph with no cycle and no v-structure can start with a
-maximal clique. Putting that clique first leaves independent smaller problems. Each is a *flower*:
-the cliques that hang together by separators strictly larger than some separator S, less S itself.
-So a flower's count is the sum over its cliques of
+Every orientation of a flower (see `flowers`) can start with a maximal clique. So one is drawn
+with the weight
 
-    (orders of the clique that no clique nearer the root also starts) × (*rest* of the clique),
+    (orders of the clique that no clique nearer the root also starts) × (rest of the clique),
 
-where the rest is the product of the counts of the flowers it leaves. Stepping along a tree edge
-changes the rest by a ratio that depends on the edge's own two flowers alone. Solving flowers from
-the largest separator down therefore takes one walk each, not one for each of their cliques.
+and the flowers that it leaves are drawn in turn. Stepping along a tree edge changes the rest by a
+ratio that depends on the edge's own two flowers alone, so one walk weighs all the cliques.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import lru_cache
 from math import factorial, gcd, prod
 from random import Random
 from typing import NamedTuple
 
 from cdviz.graphs.chordal import CliqueTree
+from cdviz.graphs.flowers import Flowers
 from cdviz.graphs.graph import NO_IDS
 from cdviz.graphs.orders import CliqueOrders, Ids, weighted_choice
 
@@ -33,22 +31,17 @@ class _Flower(NamedTuple):
 
 
 class CliquePicking:
-    """Counts and draws the orientations of the chordal graph that ``tree`` describes.
-
-    ``orders`` holds known arrows. They must be closed under the Meek rules: an arrow's tail is
-    then in every clique that holds its head, so they restrict only the order inside a clique.
-    """
+    """Draws the orientations that `Flowers` counts, given the same arguments."""
 
     def __init__(self, tree: CliqueTree[int], orders: CliqueOrders | None = None) -> None:
         self._cliques, self._orders = tree.cliques, orders
-        # For each clique and solved tree edge: separator, neighbour, the count of the flower
+        # For each clique and tree edge: separator, neighbour, the count of the flower
         # beyond, and the numerator and denominator by which the rest changes.
         self._steps: list[list[tuple[Ids, int, int, int, int]]] = [[] for _ in tree.cliques]
         # For each clique, the separators inside it on its way to the root, smallest first.
         self._taken: list[tuple[Ids, ...]] = []
         self._kept_terms: dict[_Flower, list[tuple[int, int]]] = {}
         edges: dict[Ids, list[tuple[int, int]]] = defaultdict(list)
-        self._ratios = [(1, 1)] * len(tree.cliques)  # of each clique's rest to its parent's
         for i, (parent, separator) in enumerate(zip(tree.parents, tree.separators, strict=True)):
             taken: tuple[Ids, ...] = ()
             if parent >= 0:
@@ -59,10 +52,15 @@ class CliquePicking:
                     taken += (earlier,)
                 taken += (separator,)
             self._taken.append(taken)
+        flowers = Flowers(tree, orders)
         for separator in sorted(edges, key=len, reverse=True):
-            self._solve(separator, edges[separator])
-        self._wholes = self._solve_wholes(tree.parents)
-        self.count = prod(whole.size for whole in self._wholes)
+            for a, b in edges[separator]:
+                self._add_steps(flowers, separator, a, b)
+        roots = [i for i, parent in enumerate(tree.parents) if parent < 0]
+        self._wholes = [
+            _Flower(NO_IDS, i, flowers.size_and_rest(NO_IDS, i)[0]) for i in reversed(roots)
+        ]
+        self.count = flowers.count
 
     def draw(self, rng: Random) -> list[int]:
         """A topological order of a uniformly random orientation."""
@@ -78,45 +76,14 @@ class CliquePicking:
             stack += map(_Flower._make, reversed(self._flowers_left(flower.separator, first)))
         return order
 
-    def _solve(self, separator: Ids, edges: list[tuple[int, int]]) -> None:
-        """Count the flowers of one separator, and record the step along each of its edges."""
-        steps = self._steps
-        solved: dict[int, tuple[int, int]] = {}
-        for edge in edges:
-            for end in edge:
-                if end in solved:
-                    continue
-                for step in steps[end]:
-                    if step[0] > separator:
-                        terms = list(self._terms(separator, end))
-                        size = sum([ways * rest for _, ways, rest in terms])
-                        for i, _, rest in terms:
-                            solved[i] = size, rest
-                        break
-                else:  # most flowers are a single clique
-                    solved[end] = self._count_orders(self._cliques[end], separator), 1
-        for a, b in edges:
-            (size_a, rest_a), (size_b, rest_b) = solved[a], solved[b]
-            up, down = size_a * rest_b, size_b * rest_a
-            common = gcd(up, down)
-            up, down = self._ratios[b] = up // common, down // common
-            steps[a].append((separator, b, size_b, up, down))
-            steps[b].append((separator, a, size_a, down, up))
-
-    def _solve_wholes(self, parents: Sequence[int]) -> list[_Flower]:
-        """Count each connected piece. Summing from the leaves keeps most numbers short."""
-        sums = {i: (self._ways(NO_IDS, i), 1) for i in range(len(parents))}
-        wholes = []
-        for parent in reversed(parents):
-            i, (top, bottom) = sums.popitem()
-            if parent < 0:
-                rest = prod([size for _, _, size in self._flowers_left(NO_IDS, i)])
-                wholes.append(_Flower(NO_IDS, i, rest * top // bottom))
-            else:
-                (up, down), (above, below) = self._ratios[i], sums[parent]
-                bottom *= down
-                sums[parent] = above * bottom + top * up * below, below * bottom
-        return wholes
+    def _add_steps(self, flowers: Flowers, separator: Ids, a: int, b: int) -> None:
+        size_a, rest_a = flowers.size_and_rest(separator, a)
+        size_b, rest_b = flowers.size_and_rest(separator, b)
+        up, down = size_a * rest_b, size_b * rest_a
+        common = gcd(up, down)
+        up, down = up // common, down // common
+        self._steps[a].append((separator, b, size_b, up, down))
+        self._steps[b].append((separator, a, size_a, down, up))
 
     def _flowers_left(self, separator: Ids, first: int) -> list[tuple[Ids, int, int]]:
         """The flowers that remain when clique ``first`` starts its flower, upstream ones first."""
@@ -162,11 +129,6 @@ class CliquePicking:
             stale = sum(ways * count(ids - prefix) for prefix, ways in fresh)
             fresh.append((ids, count(ids - separator) - stale))
         return fresh[-1][1]
-
-    def _count_orders(self, clique: Ids, separator: Ids) -> int:
-        if self._orders is None:
-            return factorial(len(clique) - len(separator))
-        return self._orders.count(clique - separator)
 
     def _draw_clique(self, flower: _Flower, rng: Random) -> int:
         if terms := self._kept_terms.get(flower):
