@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cdviz.design.situation import Ids, Round, Situation, Step, figure
 from cdviz.errors import counted
-from cdviz.graphs.chordal import Links, clique_tree_ids, component_ids, mcs_order
+from cdviz.graphs.chordal import Links, clique_tree_ids, component_ids, mcs_visits
 
 
 class Separation(NamedTuple):
@@ -41,16 +41,13 @@ def separate(links: Links, part: Ids, marked: Ids) -> Separation:
 
 
 def central_clique(links: Links, part: Ids, marked: Ids) -> set[int]:
-    order = mcs_order(links, part)
-    place = {v: i for i, v in enumerate(order)}
-    loads = [int(v in marked) for v in order]
+    latest = {v: earlier[-1] if earlier else v for v, earlier in mcs_visits(links, part)}
+    loads = {v: int(v in marked) for v in part}
     while True:
-        v, load = order.pop(), loads.pop()
-        del place[v]
-        earlier = [place[u] for u in links[v] if u in place]
-        if 2 * load > len(marked):
-            return {v, *(order[i] for i in earlier)}
-        loads[max(earlier)] += load
+        v, above = latest.popitem()
+        if 2 * loads[v] > len(marked):
+            return {v, *(u for u in links[v] if u in latest)}
+        loads[above] += loads[v]
 
 
 def separator_search(situation: Situation, wanted: Ids | None = None) -> Iterator[Round]:
@@ -95,7 +92,7 @@ def _halving_step(situation: Situation, part: Ids, marked: Ids) -> Step:
 
 def _thriftily(situation: Situation, part: Ids, wanted: Ids | None) -> Iterator[Step]:
     """Halve ``part``, but go round the separator's dearest node if that is cheaper."""
-    prices, labels = situation.prices, situation.graph.labels
+    prices, labels = situation.prices, situation.labels
     step = _halving_step(situation, part, situation.relevant(part, wanted))
     dearest = max(step.nodes, key=prices.__getitem__)
     name, price = labels[dearest], figure(prices[dearest])
@@ -149,4 +146,4 @@ def central_step(situation: Situation, part: Ids) -> Step:
     v = min(choices, key=lambda v: situation.prices[v] / len(links[v]))
     place = "lies on a clique that halves its component" if v in clique else "is allowed"
     edges = counted(len(links[v]), "undirected edge")
-    return Step([v], f"{situation.graph.labels[v]} {place}, and has {edges}.", [clique], pieces)
+    return Step([v], f"{situation.labels[v]} {place}, and has {edges}.", [clique], pieces)

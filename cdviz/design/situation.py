@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import inf
 from typing import NamedTuple, TypeAlias
 
 from cdviz.design.packing import pack
 from cdviz.design.rules import Rules, require_rules
-from cdviz.errors import counted
-from cdviz.graphs.chordal import component_ids
+from cdviz.errors import counted, listing
+from cdviz.graphs.chordal import component_ids, linked_ids
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.members import seeded
 from cdviz.graphs.names import Node
@@ -60,13 +61,18 @@ class Situation:
         self.one_component = False
         """Whether a round should hold just one component's step, as a hint does."""
 
+    @cached_property
+    def labels(self) -> Sequence[str]:
+        """Kept here because each answer is a new graph, which would spell them all again."""
+        return self.graph.labels
+
     @property
     def links(self) -> Sequence[Ids]:
         return self.graph.undirected_ids
 
     def open_components(self, wanted: Ids | None = None) -> list[Ids]:
         """The components with an edge between wanted nodes, and a node to intervene on."""
-        parts = component_ids(self.links)
+        parts = component_ids(self.links, linked_ids(self.links))
         return [p for p in parts if self.relevant(p, wanted) and not p.isdisjoint(self.allowed)]
 
     def relevant(self, part: Ids, wanted: Ids | None = None) -> Ids:
@@ -82,7 +88,7 @@ class Situation:
         return sorted(v for v in ids if links[v] and v in self.allowed)
 
     def names(self, ids: Iterable[int]) -> str:
-        return self.graph.listing(self.graph.nodes_at(ids))
+        return listing(map(self.labels.__getitem__, sorted(ids)))
 
     def round(self, steps: Sequence[Step], family: Sequence[Collection[int]] = ()) -> Round:
         """Pool some components' steps. Their nodes are packed, unless ``family`` does that."""
