@@ -6,7 +6,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
+import cdviz as cd
 from cdviz.drawing.layout import arrange, route, untangle
+from cdviz.drawing.scene import Board
+from cdviz.drawing.shapes import Curve, Rectangle, shapes_of
 
 ROUND = (34, 34)
 
@@ -60,6 +63,37 @@ def test_nodes_keep_apart_and_edges_keep_off_them(nodes):
         if nodes <= 12 and seed % 2 == 0:
             width, height = size_of(sizes, layout.positions)
             assert width <= 650 and height <= 440
+
+
+def drawn_through_a_node(scene):
+    """Whether a curve, which starts and stops outside its own nodes, enters any rounded box."""
+    shapes, t = list(shapes_of(scene)), np.linspace(0, 1, 150)[:, None]
+    x, y, width, height, radius = np.array([s[:5] for s in shapes if type(s) is Rectangle]).T
+    for curve in (shape for shape in shapes if type(shape) is Curve):
+        p, control, q = (complex(*point) for point in curve[:3])
+        points = (1 - t) ** 2 * p + 2 * t * (1 - t) * control + t**2 * q
+        across = np.maximum(0, abs(points.real - x) - width / 2 + radius)
+        down = np.maximum(0, abs(points.imag - y) - height / 2 + radius)
+        if (np.hypot(across, down) < radius).any():
+            return True
+    return False
+
+
+@pytest.mark.parametrize("name", ["water", "hailfinder", "hepar2"])
+def test_crowded_networks_are_compact_and_clear(name):
+    dag = cd.networks.load(name)
+    for graph in (dag, cd.essential_graph(dag)):
+        scene = Board(graph).scene()
+        sizes = [(node.width, 34) for node in scene.nodes]
+        assert least_gap(sizes, [(node.x, node.y) for node in scene.nodes]) >= 25
+        assert not drawn_through_a_node(scene)
+        if name == "hailfinder":
+            assert scene.box[2] <= 1050 and scene.box[3] <= 850
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_dense_graphs_have_no_edge_through_a_node(seed):
+    assert not drawn_through_a_node(Board(cd.families.sparse(30, 100, seed=seed)).scene())
 
 
 @pytest.mark.parametrize("nodes", [4, 9, 20])

@@ -7,11 +7,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from cdviz.drawing.layout import small
+from cdviz.drawing.layout.clearing import make_way
 from cdviz.drawing.layout.geometry import Array, Pair, Piece, Point, as_points
 from cdviz.drawing.layout.large import large_layout
 from cdviz.drawing.layout.routing import route
 from cdviz.drawing.layout.spacing import pack
 from cdviz.drawing.layout.textbook import textbook_layout
+
+_NODES_CLEARED = range(13, 121)
+"""A nudge would spoil the symmetry of a smaller graph, and take too long on a larger one."""
+_MOST_EDGES_CLEARED = 800
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,9 @@ def arrange(sizes: Sequence[Point], arcs: Iterable[Pair], lines: Iterable[Pair])
     places = np.zeros(len(sizes), complex)
     for (nodes, _), drawing, (low, _), corner in zip(pieces, drawings, boxes, corners, strict=True):
         places[nodes] = drawing - low + corner
+    if len(sizes) in _NODES_CLEARED and len(flows) <= _MOST_EDGES_CLEARED:
+        places, bends = make_way(sizes, places, flows)
+        return Layout(as_points(places), bends)
     positions = as_points(places)
     return Layout(positions, route(sizes, positions, flows))
 

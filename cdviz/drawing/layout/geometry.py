@@ -14,6 +14,8 @@ Point: TypeAlias = tuple[float, float]
 
 GAP = 42
 """The room between two nodes that an edge with its marks needs."""
+TIGHT_GAP = 30
+"""The least such room, for a picture that would otherwise be too large to read."""
 
 
 @dataclass(frozen=True)

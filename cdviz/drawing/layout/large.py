@@ -5,22 +5,33 @@ import math
 import numpy as np
 
 from cdviz.drawing.layout import faults
-from cdviz.drawing.layout.geometry import GAP, Array, Piece, collide
+from cdviz.drawing.layout.geometry import GAP, TIGHT_GAP, Array, Piece, collide
 from cdviz.drawing.layout.spacing import lattice, separate, within
 from cdviz.drawing.layout.stress import sketches
 
 _MOST_SWEEPS = 8
+_READABLE_AREA = 700_000
+"""A larger picture is shrunk so much to fit a window that its labels are hard to read."""
+_MOST_NODES_SQUEEZED = 80
+"""Past this, a reader has to zoom in anyway."""
+_MOST_DENSITY_SQUEEZED = 2.2
 
 
 def large_layout(piece: Piece) -> Array:
     """Places on rows, in a landscape frame that grows with the nodes and the edges."""
     n, m = len(piece), len(piece.a)
     unit = complex(piece.widths.mean() + GAP + 8, piece.height + GAP)
-    step = complex(round(unit.real / 4), unit.imag)
     # Long names already leave room between rows, so they can be packed more tightly.
     looseness = (1.15 + 75 / unit.real) * min(1.6, max(1, m / n / 1.4) ** 0.5)
+    is_too_large = n * unit.real * unit.imag * looseness > _READABLE_AREA
+    is_squeezed = is_too_large and n <= _MOST_NODES_SQUEEZED and m <= _MOST_DENSITY_SQUEEZED * n
+    gap, aspect = GAP, 1.5
+    if is_squeezed:
+        gap, aspect, looseness = TIGHT_GAP, 1.25, 0.9 * looseness
+        unit -= (GAP - gap) * (1 + 1j)
+    step = complex(round(unit.real / 4), unit.imag)
     area = n * unit.real * unit.imag * looseness
-    rows = round(math.sqrt(area / 1.5) / step.imag)
+    rows = round(math.sqrt(area / aspect) / step.imag)
     columns = round((area / rows / step.imag - unit.real) / step.real)
     corner = complex(columns * step.real, (rows - 1) * step.imag)
     order = sorted(range(n), key=lambda v: -len(piece.neighbours[v]))
@@ -30,9 +41,12 @@ def large_layout(piece: Piece) -> Array:
     budget = 2600 * n + 80_000
     found = []
     for sketch in _best_sketches(piece):
-        wanted = np.round(_spread(sketch.real) * columns) * step.real
-        wanted = wanted + 1j * step.imag * np.round(_spread(sketch.imag) * (rows - 1))
-        places = separate(wanted, piece.widths, piece.height, order, step, corner)
+        if is_squeezed:
+            places = _shelved(sketch, piece.widths + gap, rows, corner)
+        else:
+            wanted = np.round(_spread(sketch.real) * columns) * step.real
+            wanted = wanted + 1j * step.imag * np.round(_spread(sketch.imag) * (rows - 1))
+            places = separate(wanted, piece.widths, piece.height, order, step, corner)
         places = places.astype(np.complex64)
         mover = _Mover(piece, places, unit, corner)
         for _ in range(_MOST_SWEEPS):
@@ -63,6 +77,20 @@ def _best_sketches(piece: Piece) -> Array:
     return np.asarray(tried.T[np.argsort(crossings + upwards, kind="stable")])
 
 
+def _shelved(sketch: Array, widths: Array, rows: int, corner: complex) -> Array:
+    """The sketch on rows that are equally full, so that no node has to look for room far away."""
+    down = np.argsort(sketch.imag, kind="stable")
+    filled = (np.cumsum(widths[down]) - widths[down] / 2) / widths.sum()
+    across, places = _spread(sketch.real), np.zeros(len(sketch), complex)
+    for row in range(rows):
+        nodes = down[(filled * rows).astype(int) == row]
+        nodes = nodes[np.argsort(across[nodes], kind="stable")]
+        packed = np.cumsum(widths[nodes]) - (widths[nodes] + widths[nodes[:1]]) / 2
+        slack = max(0, corner.real - packed.max(initial=0))
+        places[nodes] = packed + slack * across[nodes] + 1j * corner.imag * row / (rows - 1)
+    return places
+
+
 def _spread(values: Array) -> Array:
     """Values in the same order from 0 to 1, with their clumps thinned out."""
     ranks = np.argsort(np.argsort(values, kind="stable")) / (len(values) - 1)
@@ -85,7 +113,7 @@ class _Mover:
     def __init__(self, piece: Piece, places: Array, unit: complex, corner: complex) -> None:
         self.piece, self.places, self.unit, self.corner = piece, places, unit, corner
         self.widths = piece.widths.astype(np.float32)
-        self.work = 0
+        self.gap, self.work = unit.imag - piece.height, 0
 
     def improve(self, node: int, moves: Array) -> None:
         piece, places, widths = self.piece, self.places, self.widths
@@ -108,7 +136,7 @@ class _Mover:
         low = complex(window.real.min(), window.imag.min())
         high = complex(window.real.max(), window.imag.max())
         middle, half = (low + high) / 2, (high - low) / 2
-        needed = (widths + widths[node]) / 2 + GAP - 1
+        needed = (widths + widths[node]) / 2 + self.gap - 1
         near = collide(places - middle, half.real + needed, half.imag + 1)
         near[node] = False
         nodes = places[near, None]
