@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 from cdviz.errors import LimitError
@@ -12,59 +13,81 @@ from cdviz.formats.draft import Draft, Graph, Options, marked_edges
 from cdviz.formats.refusals import FormatError, choose_model, excerpt, line_at
 from cdviz.formats.spelling import DIRECTED, QUOTED, UNDIRECTED, Marks, point, quote, unquote
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL
+from cdviz.progress import with_progress
 
 HEADER = r'^[ \t]*(?:strict\s++)?(?:di)?graph(?:\s++(?:[\w.]++|"[^"\n]*+"))?\s*+\{'
 MOST_WORDS = 200_000
 """pydot reads a subgraph twice, so each level of braces doubles what its words count for."""
+_BATCH_WORDS = 1_000
 
 _TOKEN = re.compile(
     rf"{QUOTED}|(?P<comment>(?://|#)[^\n]*+|/\*[\s\S]*?(?:\*/|\Z))|->|--|[{{}}\"]"
     r"|<(?:[^<>]++|<[^<>]*+>)*>?|[\w.]++|[^\s;,=\[\]]"
 )
+_NAME_START = re.compile(r'[\w"]')
 _ID = re.compile(rf"{QUOTED}|<.*>|[^:]*", re.DOTALL)
 _SHAPE_MARKS = {"none": TAIL, "odot": CIRCLE, "dot": CIRCLE}
 _SHAPES = {TAIL: "none", ARROW: "normal", CIRCLE: "odot"}
 
 
 def read_dot(text: str, options: Options) -> Draft:
+    if header := re.search(HEADER, text, re.IGNORECASE | re.MULTILINE):
+        title = text[: header.start()]
+        if title.count("/*") == title.count("*/"):
+            text = "\n" * title.count("\n") + text[header.start() :]
+    starts, cuts = _survey(text)
+    graphs: list[list[Any]] = []  # each in the parts that the cuts leave
+    for start, stop in with_progress(list(pairwise([0, *cuts, len(text)])), "Reading DOT"):
+        parts = _parse(text, start, stop)
+        if start:
+            graphs[-1].append(parts.pop(0))
+        graphs += [[part] for part in parts]
+    parts = choose_model(graphs, options.model, starts)
+    walk = _Walk(parts[0].get_type() == "digraph")
+    walk.visit([part.obj_dict for part in parts], {}, {})
+    return walk.finish()
+
+
+def _parse(text: str, start: int, stop: int) -> list[Any]:
+    """The graphs in a stretch of the text, with the braces that a cut took away put back."""
     from pyparsing import ParseBaseException
 
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # pydot calls names that pyparsing has deprecated
         from pydot.dot_parser import GraphParser
 
-    if header := re.search(HEADER, text, re.IGNORECASE | re.MULTILINE):
-        title = text[: header.start()]
-        if title.count("/*") == title.count("*/"):
-            text = "\n" * title.count("\n") + text[header.start() :]
-    starts = _survey(text)
+    batch = "graph {\n" * (start > 0) + text[start:stop] + "\n}" * (stop < len(text))
     try:
         # pydot's own entry point prints its errors, and ignores whatever follows the graph.
-        graphs = GraphParser.parser.parse_string(text, parse_all=True)
+        return list(GraphParser.parser.parse_string(batch, parse_all=True))
     except ParseBaseException as error:
         found = excerpt(error.line[error.column - 1 :].strip() or error.line)
         raise FormatError(
             f"this is not valid DOT at {found}. Check the brackets, and put a name with spaces "
             "or signs in double quotes.",
-            error.lineno,
+            line_at(text, start) + error.lineno - 1 - (start > 0),
         ) from None
     except (TypeError, AssertionError) as error:  # an attribute named like a pydot parameter
         raise FormatError(f"pydot cannot read this graph: {error}.", 1) from None
-    graph = choose_model(list(graphs), options.model, starts)
-    walk = _Walk(graph.get_type() == "digraph")
-    walk.visit(graph.obj_dict, {}, {})
-    return walk.finish()
 
 
-def _survey(text: str) -> list[int]:
-    """The lines where graphs start. Refuses what pydot would misread or take too long over."""
+def _survey(text: str) -> tuple[list[int], list[int]]:
+    """The lines where graphs start, and offsets between statements that cut the text into batches.
+
+    Refuses what pydot would misread or take too long over.
+    """
+    cuts: list[int] = []
     starts: list[int] = []
-    depth = words = counted = 0
-    operator, line = "->", 1
+    depth = brackets = words = counted = end = 0
+    operator, token, line = "->", "", 1
     for match in _TOKEN.finditer(text):
-        token = match[0].lower()
+        previous, gap, token, end = token, text[end : match.start()], match[0].lower(), match.end()
+        brackets += gap.count("[") - gap.count("]")
         if match["comment"]:
             continue
+        is_due = depth == 1 and not brackets and words > _BATCH_WORDS * (len(cuts) + 1)
+        if is_due and _starts_statement(previous, gap, token):
+            cuts.append(match.start())
         depth = max(0, depth + (token == "{") - (token == "}"))
         words += 1 << max(0, depth - 1)
         if words > MOST_WORDS:
@@ -85,7 +108,13 @@ def _survey(text: str) -> list[int]:
                 "a -> b [dir=none] for an undirected edge.",
                 line_at(text, match.start()),
             )
-    return starts
+    return starts, cuts
+
+
+def _starts_statement(previous: str, gap: str, token: str) -> bool:
+    """Outside brackets, a name after a name starts a statement, unless it is a value or a title."""
+    are_names = _NAME_START.match(previous) and _NAME_START.match(token)
+    return bool(are_names and gap and "=" not in gap and previous != "subgraph")
 
 
 class _Walk:
@@ -95,14 +124,15 @@ class _Walk:
         self._nodes: dict[str, dict[str, str]] = {}
 
     def visit(
-        self, graph: Mapping[str, Any], node_style: dict[str, str], edge_style: dict[str, str]
+        self, parts: Sequence[Any], node_style: dict[str, str], edge_style: dict[str, str]
     ) -> list[str]:
-        """Read the statements of a graph or subgraph in order, and return its nodes."""
+        """Read the statements of a graph's or subgraph's parts in order, and return its nodes."""
         styles = {"node": dict(node_style), "edge": dict(edge_style), "graph": {}}
         statements = [
-            (item["sequence"], kind, item)
+            ((number, item["sequence"]), kind, item)
+            for number, part in enumerate(parts)
             for kind in ("nodes", "edges", "subgraphs")
-            for items in graph[kind].values()
+            for items in part[kind].values()
             for item in items
         ]
         members: list[str] = []
@@ -127,7 +157,7 @@ class _Walk:
 
     def _nodes_of(self, end: Any, styles: Mapping[str, dict[str, str]]) -> list[str]:
         if not isinstance(end, str):
-            return self.visit(end, styles["node"], styles["edge"])
+            return self.visit([end], styles["node"], styles["edge"])
         name = unquote(next(_ID.finditer(end))[0])  # without the port that may follow a colon
         self._nodes.setdefault(name, dict(styles["node"]))
         return [name]

@@ -47,6 +47,9 @@ class Draft:
 
     def add_described_node(self, node: Node, attributes: Mapping[Any, Any]) -> None:
         """Add a node from the attributes that DOT, GML, GraphML and networkx give it."""
+        if not attributes:
+            self.add_node(node)
+            return
         roles = str(attributes.get("roles", "")).split()
         roles += [role for role in set(ROLE_ALIASES.values()) if _is_yes(attributes.get(role))]
         if "observed" in attributes and not _is_yes(attributes["observed"]):  # DoWhy's spelling

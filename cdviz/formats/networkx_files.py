@@ -1,12 +1,12 @@
-"""networkx graphs, and the two formats that networkx reads for us: GML and GraphML."""
+"""networkx graphs, and the two formats that networkx decodes for us: GML and GraphML."""
 
 from __future__ import annotations
 
 import io
 import re
 import warnings
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
 from xml.etree import ElementTree
 
 from cdviz.formats.draft import Draft, Graph, Options, marked_edges
@@ -23,18 +23,26 @@ from cdviz.formats.spelling import (
 if TYPE_CHECKING:
     import networkx as nx
 
+_Data: TypeAlias = Mapping[str, Any]
+
 _NAMESPACE = "{http://graphml.graphdrawing.org/xmlns}"
 _MARKS_KEY = "edge_marks"
 _ESCAPED_KEY = "names_are_escaped"
 
 
 def draft_networkx(graph: nx.Graph[Any]) -> Draft:
+    is_directed = graph.is_directed()
+    edges = ((a, b, is_directed, data) for a, b, data in graph.edges(data=True))
+    return _draft(graph.nodes, edges)
+
+
+def _draft(nodes: Mapping[Any, _Data], edges: Iterable[tuple[Any, Any, bool, _Data]]) -> Draft:
     draft = Draft()
-    for node, attributes in graph.nodes(data=True):
-        draft.add_described_node(node, attributes)
-    default = DIRECTED if graph.is_directed() else UNDIRECTED
-    for a, b, attributes in graph.edges(data=True):
-        draft.add_edge(a, b, EDGE_SYMBOLS.get(str(attributes.get(_MARKS_KEY)), default))
+    for node, data in nodes.items():
+        draft.add_described_node(node, data)
+    for a, b, is_directed, data in edges:
+        default = DIRECTED if is_directed else UNDIRECTED
+        draft.add_edge(a, b, EDGE_SYMBOLS.get(str(data.get(_MARKS_KEY)), default))
     return draft
 
 
@@ -48,7 +56,7 @@ def read_gml(text: str, options: Options) -> Draft:
         check_depth(depth, line)
     graph = _parsed("GML", lambda: nx.parse_gml(text.split("\n"), label="id"))
     draft = draft_networkx(graph)
-    labels = _labels(graph)
+    labels = _labels(graph.nodes)
     if len(set(labels.values())) < len(labels) and all(labels.values()):
         raise FormatError("Two nodes of the GML graph have the same label, which is their name.")
     draft.adopt_labels({v: label or str(v) for v, label in labels.items()}, always=True)
@@ -56,23 +64,42 @@ def read_gml(text: str, options: Options) -> Draft:
 
 
 def read_graphml(text: str, options: Options) -> Draft:
+    """networkx decodes the data. Its graphs cannot mix directed and undirected edges."""
     import networkx as nx
 
     root = _xml_tree(text)
-    graphs = root.findall(f"{_NAMESPACE}graph")
-    chosen = choose_model(graphs, options.model)
-    if chosen.find(f".//{_NAMESPACE}graph") is not None:
+    graph = choose_model(root.findall(f"{_NAMESPACE}graph"), options.model)
+    if graph.find(f".//{_NAMESPACE}graph") is not None:
         raise FormatError("The GraphML graph has graphs nested in its nodes. Ungroup them first.")
-    if any("id" not in node.attrib for node in chosen.iter(f"{_NAMESPACE}node")):
-        raise FormatError("A GraphML node has no id.")
-    _mark_undirected_edges(root, chosen)
-    reader: Any = nx.GraphMLReader(force_multigraph=True)
-    graph = _parsed("GraphML", lambda: reader.make_graph(chosen, *reader.find_graphml_keys(root)))
-    draft = draft_networkx(graph)
-    if graph.graph.get(_ESCAPED_KEY):
-        draft.adopt_labels({v: unescape(v) for v in graph}, always=True)
+    if graph.find(f"{_NAMESPACE}hyperedge") is not None:
+        raise FormatError("The GraphML graph has a hyperedge, but an edge joins just two nodes.")
+    reader: Any = nx.GraphMLReader()
+    keys = _parsed("GraphML", lambda: reader.find_graphml_keys(root)[0])
+
+    def decoded(elements: list[ElementTree.Element]) -> Iterable[tuple[dict[str, str], _Data]]:
+        data = _parsed("GraphML", lambda: [reader.decode_data_elements(keys, e) for e in elements])
+        return zip((element.attrib for element in elements), data, strict=True)
+
+    nodes: dict[str, dict[str, Any]] = {}
+    for node, data in decoded(graph.findall(f"{_NAMESPACE}node")):
+        if "id" not in node:
+            raise FormatError("A GraphML node has no id.")
+        nodes.setdefault(node["id"], {}).update(data)
+    edges, default = [], "true" if graph.get("edgedefault") == "directed" else "false"
+    for edge, data in decoded(graph.findall(f"{_NAMESPACE}edge")):
+        if "source" not in edge or "target" not in edge:
+            raise FormatError("A GraphML edge lacks its source or its target.")
+        a, b = edge["source"], edge["target"]
+        nodes.setdefault(a, {})
+        nodes.setdefault(b, {})
+        is_directed = edge.get("directed", default) not in ("false", "0")
+        edges.append((a, b, is_directed, data if is_directed else {}))
+    draft = _draft(nodes, edges)
+    [(_, about)] = decoded([graph])
+    if about.get(_ESCAPED_KEY):
+        draft.adopt_labels({v: unescape(v) for v in nodes}, always=True)
     else:
-        draft.adopt_labels(_labels(graph))
+        draft.adopt_labels(_labels(nodes))
     return draft
 
 
@@ -84,30 +111,19 @@ def _xml_tree(text: str) -> ElementTree.Element:
     events = ElementTree.iterparse(io.StringIO(body), ("start", "end"))
     try:
         for event, element in events:
-            depth += 1 if event == "start" else -1
-            check_depth(depth, None)
-            if element.tag[0] != "{":
-                element.tag = _NAMESPACE + element.tag
+            if event == "start":
+                depth += 1
+                check_depth(depth, None)
+            else:
+                depth -= 1
+                if element.tag[0] != "{":
+                    element.tag = _NAMESPACE + element.tag
     except ElementTree.ParseError as error:
         line = error.position[0] + text.count("\n", 0, len(text) - len(body))
         raise FormatError(f"the XML is broken: {str(error).split(': line')[0]}.", line) from None
     if (tag := element.tag.removeprefix(_NAMESPACE)) != "graphml":
         raise FormatError(f"This XML is <{tag}>, and the XML that cdviz reads is GraphML.")
     return element  # type: ignore[no-any-return]
-
-
-def _mark_undirected_edges(root: ElementTree.Element, graph: ElementTree.Element) -> None:
-    """networkx refuses a mix of directed and undirected edges, so the difference becomes data."""
-    key = {"id": "cdviz-marks", "for": "edge", "attr.name": _MARKS_KEY, "attr.type": "string"}
-    root.insert(0, ElementTree.Element(f"{_NAMESPACE}key", key))
-    default = "true" if graph.get("edgedefault") == "directed" else "false"
-    graph.set("edgedefault", "directed")
-    for edge in graph.iter(f"{_NAMESPACE}edge"):
-        if not {"source", "target"} <= edge.attrib.keys():
-            raise FormatError("A GraphML edge lacks its source or its target.")
-        edge.attrib.pop("id", None)  # networkx merges edges that share an id
-        if edge.attrib.pop("directed", default) in ("false", "0"):
-            ElementTree.SubElement(edge, f"{_NAMESPACE}data", key=key["id"]).text = "undirected"
 
 
 def _parsed(name: str, parse: Callable[[], Any]) -> Any:
@@ -124,8 +140,8 @@ def _parsed(name: str, parse: Callable[[], Any]) -> Any:
         ) from None
 
 
-def _labels(graph: nx.Graph[Any]) -> dict[Any, str]:
-    return {v: str(d.get("label", d.get("name", ""))) for v, d in graph.nodes(data=True)}
+def _labels(nodes: Mapping[Any, _Data]) -> dict[Any, str]:
+    return {v: str(data.get("label", data.get("name", ""))) for v, data in nodes.items()}
 
 
 def write_graphml(graph: Graph) -> str:
