@@ -1,6 +1,6 @@
 """A progress bar that costs nothing, not even an import, until the work proves slow."""
 
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from time import monotonic
 from typing import TypeVar
 
@@ -20,3 +20,8 @@ def with_progress(items: Iterable[Item], title: str, total: int | None = None) -
 
             yield from tqdm(rest, title, total, leave=False, initial=done)
             return
+
+
+def progress_while(condition: Callable[[], object], title: str) -> Iterator[bool]:
+    """The turns of a ``while`` loop, counted as `with_progress` counts items."""
+    return with_progress(iter(lambda: bool(condition()), False), title)

@@ -15,6 +15,7 @@ from cdviz.graphs.counting import count_dags
 from cdviz.graphs.graph import DAG, PDAG
 from cdviz.graphs.members import list_dags, sample_dags
 from cdviz.graphs.names import Node
+from cdviz.progress import progress_while, with_progress
 
 _EDGES_WEIGHED = 12_000
 """The DAGs weighed, times their undirected edges."""
@@ -104,7 +105,7 @@ def plan_for_dags(situation: Situation, dags: Sequence[DAG], exact: bool) -> Bud
     """The greedy plan when the truth is one of ``dags``, each as likely as the next."""
     graph, rules, prices = situation.graph, situation.rules, situation.prices
     masks, shift = [0] * len(prices), 0
-    for dag in dags:
+    for dag in with_progress(dags, "Weighing DAGs"):
         found, width = oriented_by_each(situation, dag)
         masks = [mask | bits << shift for mask, bits in zip(masks, found, strict=True)]
         shift += width
@@ -120,7 +121,7 @@ def plan_for_dags(situation: Situation, dags: Sequence[DAG], exact: bool) -> Bud
     heap = list(map(rank, situation.useful(range(len(prices)))))
     heapify(heap)
     affordable = [v for _, v in heap if prices[v] <= left]
-    while heap:
+    for _ in progress_while(lambda: heap, "Choosing nodes"):
         score, v = entry = rank(heappop(heap)[1])
         if score and heap and entry > heap[0]:
             heappush(heap, entry)

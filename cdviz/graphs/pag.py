@@ -1,13 +1,13 @@
 """Partial ancestral graphs: the marks that all equivalent MAGs share, and circles elsewhere."""
 
 from functools import cache
-from itertools import combinations
 
 from cdviz.graphs.extension import consistent_extension
 from cdviz.graphs.graph import DAG, PDAG, reachable
 from cdviz.graphs.mag import as_mag
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL, MixedGraph
 from cdviz.graphs.zhang import Marking, MarkStep, Separates
+from cdviz.progress import with_progress
 
 
 def pag(mag: MixedGraph | DAG) -> MixedGraph:
@@ -58,8 +58,10 @@ def separation_by_ancestors(mag: MixedGraph) -> Separates:
 def _closed(mag: MixedGraph) -> Marking:
     circles = MixedGraph([(a, b, CIRCLE, CIRCLE) for a, b in mag.edges], mag.nodes)
     work, table = Marking(circles, separation_by_ancestors(mag)), mag.table
-    for b, ends in enumerate(work.marks):
-        for a, c in combinations([v for v in ends if table[v][b] == ARROW], 2):
+    into = [[v for v in ends if table[v][b] == ARROW] for b, ends in enumerate(work.marks)]
+    arrowheads = [(a, b, i) for b, tails in enumerate(into) for i, a in enumerate(tails)]
+    for a, b, i in with_progress(arrowheads, "Colliders"):
+        for c in into[b][i + 1 :]:
             if c not in table[a]:
                 work.put("collider", a, b, None, ARROW, [c])
                 work.put("collider", c, b, None, ARROW, [a])

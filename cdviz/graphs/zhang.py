@@ -12,6 +12,7 @@ from typing import TypeAlias
 from cdviz.errors import InconsistentGraphError
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL, MarkedEdge, MixedGraph
 from cdviz.graphs.names import Node
+from cdviz.progress import progress_while, with_progress
 
 Separates: TypeAlias = Callable[[int, int, int], bool]
 """By id: whether the third node is in the set that separates the first two."""
@@ -66,10 +67,10 @@ class Marking:
         while count < len(self.steps):
             count = len(self.steps)
             self._waiting = dict.fromkeys(range(len(self.marks)))
-            while self._waiting:
+            for _ in progress_while(lambda: self._waiting, "Rules"):
                 self._try(self._waiting.popitem()[0], local)
             if count == len(self.steps):
-                for v in range(len(self.marks)):
+                for v in with_progress(range(len(self.marks)), "Path rules"):
                     self._try(v, (self._r4, self._r9_and_r10))
 
     def _try(self, v: int, rules: Sequence[Callable[[int, int], None]]) -> None:

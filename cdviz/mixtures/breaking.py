@@ -9,6 +9,7 @@ from cdviz.arguments import whole_number
 from cdviz.design.outcomes import bits
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node
+from cdviz.progress import progress_while, with_progress
 
 QUICK_EFFORT = 20_000
 """How many nodes a search may look at, over all its branches: some tens of milliseconds."""
@@ -43,7 +44,11 @@ def break_cycles(names: PDAG, heads: Sequence[int], among: int, effort: int) -> 
     whole.reduce(among)
     best, least = _greedy(whole.copy()), whole.lower_bound()
     stack = [whole]
-    while stack and effort > 0 and best.bit_count() > least:
+
+    def is_open() -> bool:
+        return bool(stack) and effort > 0 and best.bit_count() > least
+
+    for _ in progress_while(is_open, "Branches"):
         graph = stack.pop()
         effort -= len(graph.heads) + 1
         if graph.lower_bound() >= best.bit_count():
@@ -73,7 +78,7 @@ def shortest_cycle(heads: Sequence[int], among: int) -> list[int]:
 
 
 def _greedy(graph: _Digraph) -> int:
-    while graph.heads:
+    for _ in progress_while(lambda: graph.heads, "Breaking cycles"):
         graph.reduce(graph.take(graph.busiest()))
     return graph.taken
 
@@ -89,7 +94,7 @@ class _Digraph:
     @classmethod
     def on(cls, heads: Sequence[int], among: int) -> _Digraph:
         graph = cls({v: heads[v] & among for v in bits(among)}, dict.fromkeys(bits(among), 0))
-        for v, ends in graph.heads.items():
+        for v, ends in with_progress(graph.heads.items(), "Ancestors"):
             for u in bits(ends):
                 graph.tails[u] |= 1 << v
         return graph
@@ -116,7 +121,7 @@ class _Digraph:
 
     def reduce(self, pending: int) -> None:
         """Make the choices that cannot be wrong (Levy and Low 1988)."""
-        while pending:
+        for _ in progress_while(lambda: pending, "Forced choices"):  # noqa: B023 (read afresh)
             v = pending.bit_length() - 1
             pending ^= 1 << v
             if self.heads[v] >> v & 1:
