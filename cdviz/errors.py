@@ -58,9 +58,12 @@ def count_text(count: int) -> str:
     """A count for a sentence. The size of a class can have more digits than ``str`` will write.
 
     >>> count_text(12345), count_text(3 * 10**5000)
-    ('12,345', '3.0 × 10^5000')
+    ('12,345', '3.0 × 10⁵⁰⁰⁰')
     """
-    return f"{count:,}" if count < 10**12 else f"{Decimal(count):.1e}".replace("e+", " × 10^")
+    if count < 10**12:
+        return f"{count:,}"
+    digits, power = f"{Decimal(count):.1e}".split("e+")
+    return f"{digits} × 10{power.translate(str.maketrans('0123456789', '⁰¹²³⁴⁵⁶⁷⁸⁹'))}"
 
 
 def counted(number: int, noun: str) -> str:

@@ -135,7 +135,7 @@ def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
         x, y = scene.nodes[i].width / 2 - 2, NODE_HEIGHT / 2
         room = {
             corner: min([_CLEARANCE, *(math.dist(corner, point) for point in points)])
-            for corner in ((x, -y), (-x, -y), (x, y), (-x, y))
+            for corner in ((x, -y), (-x, -y), (x, y), (-x, y), (0, -y - 4), (0, y + 4))
         }
         badges[i] = (texts[i], *max(room, key=room.__getitem__))
     return badges

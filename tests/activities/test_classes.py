@@ -163,7 +163,7 @@ def test_a_huge_class_is_browsed_lazily_and_sampled_by_seed():
         explorer.sample()
     assert first.visited == second.visited
     assert len(first.visited) == 4
-    assert first.view().stats["in the class"] == "1.6 × 10^25"
+    assert first.view().stats["in the class"] == "1.6 × 10²⁵"
 
 
 def test_a_large_graph_shows_its_undecided_part_or_says_why_not():

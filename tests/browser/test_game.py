@@ -50,13 +50,18 @@ def test_the_keyboard_alone_plays_the_game(lab):
     game.wait_for("Intervening on d")
 
 
-def test_a_click_lands_on_its_node_after_the_page_has_shifted(lab):
+def test_a_click_lands_on_its_node_after_the_page_has_shifted_or_zoomed(lab):
     game = lab.run(PATH_GAME).widget()
     game.click("e")
     game.wait_for("1 intervention")
     game.root.evaluate("root => root.querySelector('.cdviz-header-part').style.paddingTop = '60px'")
     game.click("c")
     game.wait_for("2 interventions")
+    zoom = game.until("cy.zoom()")
+    game.press("Zoom")
+    game.until("cy.zoom() > arg && cy.width() === el.clientWidth", zoom)
+    game.click("b")
+    game.wait_for("3 interventions")
 
 
 def test_the_command_opens_the_first_lesson(lab, tmp_path):
