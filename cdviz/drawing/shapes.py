@@ -137,7 +137,8 @@ def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
             corner: min([_CLEARANCE, *(math.dist(corner, point) for point in points)])
             for corner in ((x, -y), (-x, -y), (x, y), (-x, y), (0, -y - 4), (0, y + 4))
         }
-        badges[i] = (texts[i], *max(room, key=room.__getitem__))
+        dx, dy = max(room, key=room.__getitem__)
+        badges[i] = (texts[i], dx, dy)
     return badges
 
 

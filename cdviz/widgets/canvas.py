@@ -14,12 +14,12 @@ from urllib.parse import quote
 
 import ipywidgets
 
-from cdviz.drawing import palette
-from cdviz.drawing.scene import NODE_HEIGHT, Point, Scene, SceneEdge, SceneNode
+from cdviz.drawing.scene import Point, Scene, SceneEdge, SceneNode
 from cdviz.drawing.shapes import BADGE_HEIGHT, badges_of, label_shifts, tag_shapes
 from cdviz.drawing.svg import shapes_svg
 from cdviz.graphs.names import Node
 from cdviz.widgets.closing import close_all
+from cdviz.widgets.stylesheet import stylesheet
 
 # Both sizes fit a 1280 px window with the file browser open; the wide one takes the whole row.
 _NARROW = (520, 400)
@@ -123,7 +123,7 @@ class Canvas(ipywidgets.Box):  # type: ignore[misc]
         self._discard()
         cytoscape = _Cytoscape(
             cytoscape_layout=view,
-            cytoscape_style=_stylesheet(),
+            cytoscape_style=stylesheet(),
             user_zooming_enabled=False,
             panning_enabled=False,
             auto_ungrabify=not draggable,
@@ -235,77 +235,3 @@ def _badge_image(text: str) -> tuple[str, float]:
     width, height = shapes[0].width + 2, BADGE_HEIGHT + 2
     svg = shapes_svg(shapes, (-width / 2, -height / 2, width, height), scale=3)
     return f"data:image/svg+xml;utf8,{quote(svg)}", width
-
-
-def _stylesheet() -> list[dict[str, Any]]:
-    text = {"font-family": palette.FONT.replace("'", ""), "color": palette.INK}
-    rules: dict[str, dict[str, Any]] = {
-        "core": {"active-bg-opacity": 0},
-        "node": {
-            **text,
-            "label": "data(label)",
-            "font-size": palette.FONT_SIZE,
-            "text-valign": "center",
-            "width": "data(width)",
-            "height": NODE_HEIGHT,
-            "shape": "round-rectangle",
-            "overlay-padding": 5,
-        },
-        "node.round": {"shape": "ellipse"},
-        "node.badged": {
-            "background-image": "data(badge)",
-            "background-width": "data(badge_width)",
-            "background-height": BADGE_HEIGHT + 2,
-            "background-offset-x": "data(badge_x)",
-            "background-offset-y": "data(badge_y)",
-            "background-clip": "none",
-            "background-image-containment": "over",
-            "bounds-expansion": 50,
-        },
-        "edge": {"curve-style": "straight", "overlay-padding": 6},
-        "edge.bent": {
-            "curve-style": "unbundled-bezier",
-            "control-point-distances": "data(bend)",
-            "edge-distances": "node-position",
-        },
-        "edge.labelled": {
-            **text,
-            "label": "data(label)",
-            "font-size": palette.SMALL_FONT_SIZE + 1,
-            "text-background-color": palette.PAPER,
-            "text-background-opacity": 1,
-            "text-background-padding": 2,
-            "text-background-shape": "roundrectangle",
-            "text-events": "yes",
-            "text-margin-x": "data(label_x)",
-            "text-margin-y": "data(label_y)",
-        },
-    }
-    for name, node in palette.NODE_STYLES.items():
-        rules[f"node.{name}"] = {
-            "background-color": node.fill,
-            "border-color": node.border,
-            "border-width": node.width,
-            "border-style": node.dash,
-            "opacity": node.opacity,
-        } | ({"shape": "rectangle"} if node.square else {})
-    for name, edge in palette.EDGE_STYLES.items():
-        rules[f"edge.{name}"] = {
-            "width": edge.width,
-            "line-color": edge.colour,
-            "source-arrow-color": edge.colour,
-            "target-arrow-color": edge.colour,
-            "line-style": "solid" if edge.dash == "solid" else "dashed",
-            "line-dash-pattern": palette.DASHES[edge.dash] or (1, 0),
-            "opacity": edge.opacity,
-            "arrow-scale": 1.45 if edge.width < 3 else 1.15,
-            "z-index": round(edge.width),
-        }
-    for end in ("source", "target"):
-        rules[f"edge.{end}-arrow"] = {f"{end}-arrow-shape": "triangle"}
-        rules[f"edge.{end}-circle"] = {
-            f"{end}-arrow-shape": "circle",
-            f"{end}-arrow-fill": "hollow",
-        }
-    rules[".gone"] = {"display": "none"}
-    return [{"selector": selector, "style": style} for selector, style in rules.items()]
