@@ -13,13 +13,13 @@ from cdviz.design.outcomes import bits
 from cdviz.errors import CdvizError, CycleError, GraphError, LimitError
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Edge, Node
-from cdviz.graphs.separation import connected_ids, open_path_ids
+from cdviz.graphs.separation import open_path_ids
 from cdviz.mixtures.breaking import QUICK_EFFORT, BreakingSet, break_cycles, shortest_cycle
 from cdviz.mixtures.oracle import GraphOracle, mask_of
+from cdviz.mixtures.separating import Separation, closure_masks
 from cdviz.progress import with_progress
 
 _THOROUGH_EFFORT = 100 * QUICK_EFFORT
-MOST_NODES_TRACED = 5000
 
 
 class Mixture:
@@ -56,6 +56,7 @@ class Mixture:
             v for v, sets in enumerate(parent_sets) if len(set(sets)) > 1
         }
         self.varying = self.names.nodes_at(self._varying)
+        self._separation = Separation(self.components, self._varying)
 
     @cached_property
     def true_edges(self) -> tuple[Edge, ...]:
@@ -111,16 +112,13 @@ class Mixture:
         >>> m.separated(1, 3, given={2}), m.separated(1, 3, do={2})
         (False, True)
         """
-        n, (i, j) = len(self.nodes), self._pair(a, b)
+        i, j = self._pair(a, b)
         held = self.names.ids_of(given, "What is given is")
         if i in held or j in held:
             raise GraphError(f"{a if i in held else b} cannot be both tested and given.")
         cut = self.names.ids_of(do, "An intervention is")
-        parents, children = (self.do(self.names.nodes_at(cut)) if cut else self)._copies
-        starts = range(0, n * len(self.components), n)
-        all_held = {start + v for start in starts for v in held}
-        reached = connected_ids(parents, children, [start + i for start in starts], all_held)
-        return not any(start + j in reached for start in starts)
+        mixture = self.do(self.names.nodes_at(cut)) if cut else self
+        return mixture._separation.separated(i, j, held)
 
     @cached_property
     def emergent_pairs(self) -> tuple[Edge, ...]:
@@ -132,7 +130,7 @@ class Mixture:
             (self.nodes[a], self.nodes[b])
             for a in with_progress(range(len(self.nodes)), "Emergent pairs")
             for b in range(a + 1, len(self.nodes))
-            if not self._is_adjacent(a, b) and self._shielded(a, b) is None
+            if not self._separation.is_adjacent(a, b) and self._separation.shielded(a, b) is None
         )
 
     def separating_set(self, a: Node, b: Node) -> tuple[Node, ...] | None:
@@ -148,7 +146,9 @@ class Mixture:
         (2,)
         """
         i, j = self._pair(a, b)
-        found = None if self._is_adjacent(i, j) else self._separating_ids(i, j)
+        found = (
+            None if self._separation.is_adjacent(i, j) else self._separation.separating_ids(i, j)
+        )
         return None if found is None else self.names.nodes_at(found)
 
     def why_emergent(self, a: Node, b: Node) -> str:
@@ -159,7 +159,7 @@ class Mixture:
         """
         (i, j), labels = self._pair(a, b), self.names.labels
         both = self.names.listing((a, b))
-        if self._is_adjacent(i, j) or self._separating_ids(i, j) is not None:
+        if self._separation.is_adjacent(i, j) or self._separation.separating_ids(i, j) is not None:
             raise GraphError(f"{both} are not an emergent pair.")
         if {i, j} <= self._varying:
             return (
@@ -171,7 +171,9 @@ class Mixture:
             if u in self._varying:
                 reasons.append(f"Node {labels[u]} varies, so the hidden component points at it.")
                 continue
-            child = next(c for c in self._needed_children(u, v) if self._is_trap(c, v))
+            child = next(
+                c for c in self._separation.needed_children(u, v) if self._separation.is_trap(c, v)
+            )
             other = "hidden component" if child in self._varying else labels[v]
             reasons.append(
                 f"To block the paths from {labels[u]} to {labels[v]} you must condition on "
@@ -214,79 +216,26 @@ class Mixture:
     @cached_property
     def ancestor_masks(self) -> Sequence[int]:
         """By id, the ancestors as a bit mask."""
-        return [reduce(or_, masks) for masks in zip(*self._ancestors_within, strict=True)]
+        return [
+            reduce(or_, masks) for masks in zip(*self._separation.ancestors_within, strict=True)
+        ]
 
     @cached_property
     def descendant_masks(self) -> Sequence[int]:
         """By id, the descendants as a bit mask."""
-        within = (_closure(g.topological_ids[::-1], g.child_ids) for g in self.components)
+        within = (closure_masks(g.topological_ids[::-1], g.child_ids) for g in self.components)
         return [reduce(or_, masks) for masks in zip(*within, strict=True)]
-
-    @cached_property
-    def _ancestors_within(self) -> list[list[int]]:
-        return [_closure(g.topological_ids, g.parent_ids) for g in self.components]
-
-    @cached_property
-    def _child_masks(self) -> list[list[int]]:
-        by_node = zip(*(dag.child_ids for dag in self.components), strict=True)
-        return [list(map(mask_of, sets)) for sets in by_node]
 
     @cached_property
     def _children(self) -> list[list[int]]:
         by_node = zip(*(dag.child_ids for dag in self.components), strict=True)
         return [sorted(frozenset().union(*sets)) for sets in by_node]
 
-    @cached_property
-    def _copies(self) -> tuple[list[list[int]], list[list[int]]]:
-        """Parents and children among all the copies. The hidden root comes last."""
-        n = len(self.nodes)
-        root = n * len(self.components)
-        parents = [
-            [position * n + u for u in tails] + [root] * (v in self._varying)
-            for position, dag in enumerate(self.components)
-            for v, tails in enumerate(dag.parent_ids)
-        ]
-        children: list[list[int]] = [[] for _ in range(root + 1)]
-        for v, tails in enumerate(parents):
-            for u in tails:
-                children[u].append(v)
-        return [*parents, []], children
-
     def _pair(self, a: Node, b: Node) -> tuple[int, int]:
         i, j = self.names.id_of(a), self.names.id_of(b)
         if i == j:
             raise GraphError(f"Expected two different nodes, but both are {a}.")
         return i, j
-
-    def _is_adjacent(self, a: int, b: int) -> bool:
-        return any(b in dag.adjacent_ids[a] for dag in self.components)
-
-    def _separating_ids(self, a: int, b: int) -> set[int] | None:
-        if (found := self._shielded(a, b)) is None:
-            return None
-        (u, needed), parents = found, self.components[0].parent_ids
-        return set(needed).union(parents[u], *(parents[c] for c in needed)) - {u}
-
-    def _shielded(self, a: int, b: int) -> tuple[int, list[int]] | None:
-        """The one of the two that a set can cut off, if any, and its needed children."""
-        for u, v in ((a, b), (b, a)):
-            if u not in self._varying:
-                needed = self._needed_children(u, v)
-                if not any(self._is_trap(child, v) for child in needed):
-                    return u, needed
-        return None
-
-    def _needed_children(self, a: int, b: int) -> list[int]:
-        within, children = self._ancestors_within, self._child_masks[a]
-        found, seen = [b], 0
-        for v in found:
-            for mask, ancestors in zip(children, within, strict=True):
-                found += bits(mask & ancestors[v] & ~seen)
-                seen |= mask & ancestors[v]
-        return found[1:]
-
-    def _is_trap(self, child: int, b: int) -> bool:
-        return child in self._varying or b in self.components[0].parent_ids[child]
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Mixture) and self._identity() == other._identity()
@@ -310,19 +259,6 @@ class Mixture:
 def as_mixture(mixture: Mixture | Iterable[PDAG]) -> Mixture:
     """Accept a mixture, or its components."""
     return mixture if isinstance(mixture, Mixture) else Mixture(mixture)
-
-
-def _closure(order: Sequence[int], links: Sequence[frozenset[int]]) -> list[int]:
-    if len(links) > MOST_NODES_TRACED:
-        raise LimitError(
-            f"Ancestors are traced in a mixture of at most {MOST_NODES_TRACED:,} nodes, not "
-            f"{len(links):,}."
-        )
-    masks = [0] * len(links)
-    for v in order:
-        for u in links[v]:
-            masks[v] |= masks[u] | 1 << u
-    return masks
 
 
 def _checked_components(components: Iterable[PDAG]) -> list[DAG]:
