@@ -115,8 +115,12 @@ class Board:
             places, bends = layout.positions, layout.bends
         self._places = [(round(float(x), 1), round(float(y), 1)) for x, y in places]
         self._bends = {pair: float(bends.get(pair, 0)) for pair in pairs}
-        self._box = box or self._frame(self._bends.items())
-        self._box_is_fixed = box is not None
+        self._fixed_box = box
+        self._extent = self._apexes(self._bends.items()) + [
+            (x + side * width / 2, y + side * height / 2)
+            for (x, y), (width, height) in zip(self._places, sizes, strict=True)
+            for side in (-1, 1)
+        ]
 
     @property
     def positions(self) -> dict[Node, Point]:
@@ -160,9 +164,8 @@ class Board:
                 bend = round(self._bends[pair] + (k - (len(bundle) - 1) / 2) * _PARALLEL_GAP, 1)
                 text = "" if k else texts.get(pair, "")
                 drawn.append(SceneEdge(*pair, at_a, at_b, style, text, bend))
-        box = self._box
-        if not self._box_is_fixed:
-            box = self._frame(((edge.a, edge.b), edge.bend) for edge in drawn if edge.bend)
+        curves = (((edge.a, edge.b), edge.bend) for edge in drawn if edge.bend)
+        box = self._fixed_box or _box_around(self._extent + self._apexes(curves))
         return Scene(
             tuple(
                 SceneNode(v, text, *place, size[0], nodes.get(v, "plain"), str(badges.get(v, "")))
@@ -186,23 +189,15 @@ class Board:
             if a in index and b in index
         }
 
-    def _frame(self, bends: Iterable[tuple[tuple[int, int], float]]) -> Box:
-        """The least box around the nodes, these curves and the board's first frame."""
-        if hasattr(self, "_box"):
-            left, top, width, height = self._box
-            points = [(left + _MARGIN, top + _MARGIN)]
-            points += [(left + width - _MARGIN, top + height - _MARGIN)]
-        else:
-            points = [
-                (x + side * width / 2, y + side * height / 2)
-                for (x, y), (width, height) in zip(self._places, self._sizes, strict=True)
-                for side in (-1, 1)
-            ]
-        for (a, b), bend in bends:
-            points.append(off_middle(self._places[a], self._places[b], bend / 2))
-        xs, ys = zip(*points or [(0, 0)], strict=True)
-        left, top = round(min(xs) - _MARGIN), round(min(ys) - _MARGIN)
-        return left, top, round(max(xs) + _MARGIN) - left, round(max(ys) + _MARGIN) - top
+    def _apexes(self, bends: Iterable[tuple[tuple[int, int], float]]) -> list[Point]:
+        """Where each curve is furthest from the straight line."""
+        return [off_middle(self._places[a], self._places[b], bend / 2) for (a, b), bend in bends]
+
+
+def _box_around(points: Sequence[Point]) -> Box:
+    xs, ys = zip(*points or [(0, 0)], strict=True)
+    left, top = round(min(xs) - _MARGIN), round(min(ys) - _MARGIN)
+    return left, top, round(max(xs) + _MARGIN) - left, round(max(ys) + _MARGIN) - top
 
 
 def as_drawable(graph: object) -> AnyGraph:

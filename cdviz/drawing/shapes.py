@@ -99,10 +99,11 @@ def label_shifts(scene: Scene) -> dict[SceneEdge, Point]:
         others = [point for other in scene.edges if other != edge for point in lines[other]]
         room = {
             place: min(
-                _CLEARANCE,
-                *(math.dist(place, point) for point in others),
-                *(math.dist(place, point) - BADGE_HEIGHT for point in placed),
-                math.inf,
+                [
+                    _CLEARANCE,
+                    *(math.dist(place, point) for point in others),
+                    *(math.dist(place, point) - BADGE_HEIGHT for point in placed),
+                ]
             )
             for place in (_along(scene, edge, t) for t in (0.5, 0.42, 0.58, 0.34, 0.66))
         }
@@ -120,7 +121,7 @@ def _along(scene: Scene, edge: SceneEdge, t: float) -> Point:
 
 
 def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
-    """Each badge's text and offset from its node: at a corner where it hides no arrowhead."""
+    """Each badge's text and offset from its node: at a corner or side where it hides no arrowhead."""
     texts = [node.badge or palette.NODE_STYLES[node.style].badge for node in scene.nodes]
     landings: dict[int, list[Point]] = {i: [] for i, text in enumerate(texts) if text}
     for edge in scene.edges if landings else ():

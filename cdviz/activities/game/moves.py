@@ -12,6 +12,7 @@ from cdviz.activities.turns import Turn, spell_set
 from cdviz.activities.undecided import board_for
 from cdviz.activities.view import Button, Control, Entry, View
 from cdviz.design import Adversary, Rules
+from cdviz.design.rules import TOLERANCE
 from cdviz.errors import CdvizError, GraphError, counted
 from cdviz.graphs.essential import essential_graph
 from cdviz.graphs.extension import consistent_extension
@@ -226,7 +227,7 @@ class Game(Activity[Position]):
         if rules.max_size is not None and len(nodes) > rules.max_size:
             raise CdvizError(f"One intervention holds at most {counted(rules.max_size, 'node')}.")
         price = position.price((*position.queued, nodes))
-        if rules.budget is not None and price > rules.budget + 1e-9:
+        if rules.budget is not None and price > rules.budget + TOLERANCE:
             raise CdvizError(
                 f"That would cost {price:g}, and your budget has {rules.budget:g} left."
             )
