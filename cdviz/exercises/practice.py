@@ -55,9 +55,12 @@ class Exercising(Answering):
         self.title = kind_named(kind).title
         self._is_counted = is_counted
 
-    def _begin(self, kind: str, first_seed: int, difficulty: int) -> None:
+    def _untried_seed(self, kind: str, first_seed: int) -> int:
         tried = {attempt.seed for attempt in self.attempts if attempt.kind == kind}
-        seed = next(seed for seed in count(first_seed) if seed not in tried)
+        return next(seed for seed in count(first_seed) if seed not in tried)
+
+    def _begin(self, kind: str, first_seed: int, difficulty: int) -> None:
+        seed = self._untried_seed(kind, first_seed)
         question = generate(kind, seed, difficulty)
         self._identify(kind, seed, difficulty)
         self.pose(question)
@@ -114,8 +117,7 @@ class Practising(Exercising):
         self._skipped: list[str] = []
         self.attempts = log.attempts() if log else []
         kind, first_seed, difficulty = self._next()
-        super().__init__(kind, first_seed, difficulty, log=log)
-        self._begin(kind, first_seed, difficulty)
+        super().__init__(kind, self._untried_seed(kind, first_seed), difficulty, log=log)
 
     @property
     def standing(self) -> dict[str, Standing]:
