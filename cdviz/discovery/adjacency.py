@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from cdviz.discovery.judges import Ids, Judge
 from cdviz.discovery.oracle import Answer
 from cdviz.errors import LimitError
+from cdviz.progress import SECONDS_BEFORE_BAR
 
 MOST_VARIABLES = 3_000
 _BATCH = 8_192
@@ -122,7 +123,8 @@ def _joined(parts: Iterable[Ids]) -> Iterator[Ids]:
 def _with_progress(batches: Iterable[Ids], total: int, size: int) -> Iterator[Ids]:
     from tqdm import tqdm
 
-    with tqdm(total=total, desc=f"PC, given {size}", unit=" tests", delay=2, leave=False) as bar:
+    title = f"PC, given {size}"
+    with tqdm(total=total, desc=title, unit=" tests", delay=SECONDS_BEFORE_BAR, leave=False) as bar:
         for batch in batches:
             yield batch
             bar.update(len(batch))

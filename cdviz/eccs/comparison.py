@@ -19,10 +19,10 @@ from cdviz.eccs.instances import (
     shared_effects,
 )
 from cdviz.eccs.review import Review
-from cdviz.eccs.scores import Floats
 from cdviz.eccs.simulation import Run, simulate
 from cdviz.eccs.strategies import PUBLISHED, strategy_name
 from cdviz.errors import CdvizError
+from cdviz.sem.data import Floats
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -8,9 +8,10 @@ import numpy as np
 from cdviz.eccs.edges import Claim, Edges
 from cdviz.eccs.problem import Nearby, Plan, Problem
 from cdviz.eccs.routes import short_route
-from cdviz.eccs.scores import Floats, Ints, transposed
+from cdviz.eccs.scores import Ints, transposed
 from cdviz.eccs.single_edits import likely_impact
 from cdviz.errors import DataError, LimitError, counted
+from cdviz.sem.data import Floats
 
 MOST_NODES_SAMPLED = 13
 _SAMPLES = 64

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from cdviz.eccs.edges import Edges, members
 from cdviz.effects.regression import TINY, Regressions
+from cdviz.sem.data import Floats
 
-Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.int64]
 
 

@@ -9,7 +9,7 @@ from cdviz.design.outcomes import bits
 from cdviz.errors import DataError
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.names import Node
-from cdviz.mixtures.oracle import Criterion, MixtureOracle
+from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
 from cdviz.sem.data import Floats, as_matrix
 from cdviz.sem.independence import p_value
 
@@ -42,7 +42,7 @@ class SampleOracle(MixtureOracle):
 
     def dependents(self, do: int, source: int, among: int, criterion: Criterion) -> int:
         p = self._p_values(do, source, criterion)
-        return sum(1 << v for v in bits(among & ~do) if p[v] < criterion.alpha)
+        return mask_of(v for v in bits(among & ~do) if p[v] < criterion.alpha)
 
     def strength(self, do: int, source: int, target: int, criterion: Criterion) -> float:
         return -math.log(max(self._p_values(do, source, criterion)[target], 1e-300))

@@ -132,6 +132,13 @@ def given_columns(given: Iterable[Node]) -> tuple[Node, ...]:
     return sort_nodes(set(column_names(given)))
 
 
+def constant_columns(values: Floats) -> np.ndarray:
+    """Which columns differ only by rounding."""
+    high, low = values.max(axis=0), values.min(axis=0)
+    flat: np.ndarray = high - low <= 4 * np.spacing(np.abs(high))
+    return flat
+
+
 def correlation_of(covariance: Floats) -> Floats:
     """Scale a covariance matrix to a unit diagonal."""
     spread = np.sqrt(np.diag(covariance))
@@ -206,8 +213,7 @@ def _refuse_unusable(values: Floats, names: Sequence[Node], what: str, exempt: s
             f"{what} has {kind} values in {where} ({bad.any(axis=1).sum():,} of {len(values):,} "
             "rows). Drop or fill those rows first."
         )
-    high, low = values.max(axis=0), values.min(axis=0)
-    flat = high - low <= 4 * np.spacing(np.abs(high))  # differing only by rounding
+    flat = constant_columns(values)
     if constant := [names[i] for i in np.flatnonzero(flat).tolist() if names[i] not in exempt]:
         raise DataError(
             f"{what} is constant in {_columns(constant)}. What never varies says nothing about "

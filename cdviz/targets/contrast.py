@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from cdviz.errors import DataError, listing
-from cdviz.sem.data import NO_VARIANCE_LEFT, DataMatrix, Floats, collinear
-from cdviz.targets.tables import constant_columns, require_rows
+from cdviz.sem.data import NO_VARIANCE_LEFT, DataMatrix, Floats, collinear, constant_columns
+from cdviz.targets.tables import require_rows
 
 ANY = 0
 """The place of G among the statistics."""
@@ -46,7 +46,7 @@ class Contrast:
     def _standardise(self, tables: Sequence[DataMatrix]) -> None:
         for table in tables:
             require_rows(table)
-        flat = [constant_columns(table) for table in tables]
+        flat = [constant_columns(table.values) for table in tables]
         centres = [table.values.mean(axis=0) for table in tables]
         samples = [table.values - centre for table, centre in zip(tables, centres, strict=True)]
         both = flat[0] & flat[1]
@@ -122,19 +122,22 @@ class Contrast:
         from scipy.special import chdtrc
 
         freedom = self._freedom[:, len(given)]
-        statistics = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        statistics = self._statistics_of(v, given)
         chance = float(chdtrc(freedom, np.maximum(statistics, 0)).min())
         if chance >= self.level:
             return chance
         return max(chance, float(chdtrc(freedom, self._robust_statistics(v, given)).min()))
 
     def changed_mostly_in_variance(self, v: int, given: Sequence[int]) -> bool:
-        any_change, variance, _ = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        any_change, variance, _ = self._statistics_of(v, given)
         return bool(any_change - variance - len(given) < variance)
 
     def changed_in_mean_only(self, v: int, given: Sequence[int]) -> bool:
-        any_change, _, mean = self.statistics(self.logs(v, [given])[:, 0], len(given))
+        any_change, _, mean = self._statistics_of(v, given)
         return bool(any_change - mean < self._critical[ANY, len(given)] < any_change)
+
+    def _statistics_of(self, v: int, given: Sequence[int]) -> Floats:
+        return self.statistics(self.logs(v, [given])[:, 0], len(given))
 
     def _robust_statistics(self, v: int, given: Sequence[int]) -> Floats:
         """Score versions of the three tests, which heavy tails and outliers cannot inflate.

@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 
 from cdviz.errors import CdvizError, DataError, listing
 from cdviz.graphs.names import Node
-from cdviz.sem.data import DataMatrix, Floats, column_names
+from cdviz.progress import SECONDS_BEFORE_BAR
+from cdviz.sem.data import DataMatrix, Floats, column_names, constant_columns
 from cdviz.targets.findings import Findings, Step, given_text
 from cdviz.targets.lasso import MOST_ROUNDS, Lasso, checked_covariances, solve_lassos
-from cdviz.targets.tables import constant_columns
 
 Differences: TypeAlias = Callable[[np.ndarray], Floats]
 """Δ_S for each row S of an array of ids, with exact zeros."""
@@ -74,7 +74,7 @@ def exact_differences(first: Floats, second: Floats, subsets: np.ndarray) -> Flo
 def from_samples(before: DataMatrix, after: DataMatrix, lasso: Lasso, max_subsets: int) -> Findings:
     """The published estimator. Its moments are not centred, which is how it sees a mean shift."""
     for table in before, after:
-        if len(varying := np.flatnonzero(~constant_columns(table))):
+        if len(varying := np.flatnonzero(~constant_columns(table.values))):
             names = tuple(table.names[v] for v in varying)
             DataMatrix(names, table.values[:, varying]).refuse_collinear()
     with np.errstate(over="ignore", invalid="ignore"):  # refused on the next line
@@ -165,7 +165,7 @@ class _Search:
         from tqdm import tqdm
 
         zeros, unseen = {}, np.ones((len(self.names),) * 2, bool)
-        with tqdm(total=self.budget, desc="Subsets", delay=2, leave=False) as bar:
+        with tqdm(total=self.budget, desc="Subsets", delay=SECONDS_BEFORE_BAR, leave=False) as bar:
             for subsets in self._batches():
                 fresh = (differences(subsets) == 0) & unseen[subsets[:, :, None], subsets[:, None]]
                 row, i, j = np.nonzero(fresh)

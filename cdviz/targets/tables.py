@@ -1,7 +1,5 @@
 """Checking that two tables measure the same things."""
 
-import numpy as np
-
 from cdviz.errors import DataError, LimitError, listing
 from cdviz.sem.data import DataMatrix, as_matrix
 
@@ -41,10 +39,3 @@ def require_rows(table: DataMatrix) -> None:
             f"A table has {table.rows:,} rows of {len(table.names):,} columns, and the invariance "
             f"test needs at least {needed:,} rows. Use fewer columns, or method='prediter'."
         )
-
-
-def constant_columns(table: DataMatrix) -> np.ndarray:
-    """Which columns differ only by rounding."""
-    high, low = table.values.max(axis=0), table.values.min(axis=0)
-    flat: np.ndarray = high - low <= 4 * np.spacing(np.abs(high))
-    return flat
