@@ -121,7 +121,7 @@ def _along(scene: Scene, edge: SceneEdge, t: float) -> Point:
 
 
 def badges_of(scene: Scene) -> dict[int, tuple[str, float, float]]:
-    """Each badge's text and offset from its node: at a corner or side where it hides no arrowhead."""
+    """Each badge's text and offset from its node, placed so that it hides no arrowhead."""
     texts = [node.badge or palette.NODE_STYLES[node.style].badge for node in scene.nodes]
     landings: dict[int, list[Point]] = {i: [] for i, text in enumerate(texts) if text}
     for edge in scene.edges if landings else ():
