@@ -15,9 +15,10 @@ from cdviz.activities.effect_question import (
     history_plot,
     node_styles,
     observed,
+    unused_sentence,
 )
 from cdviz.activities.view import Button, Choice, Table, Tone, View
-from cdviz.drawing.scene import Board, too_large_to_draw
+from cdviz.drawing.scene import Board, role_styles, too_large_to_draw
 from cdviz.eccs.examples import ROWS, example_model
 from cdviz.effects.adjustment import (
     Verdict,
@@ -86,8 +87,7 @@ class Adjusting(Activity[Adjustment]):
         start = self._judged(treatment, outcome, frozenset(), ())
         source = "simulated from this graph" if self._model else "of your data"
         message = f"The estimate is a regression on {self._data.rows:,} rows {source}."
-        if unused:
-            message += f" Not in the graph, and so left out: {listing(unused)}."
+        message += unused_sentence(unused)
         super().__init__(start, f"{message}\n{start.verdict!r}")
 
     @property
@@ -193,7 +193,7 @@ class Adjusting(Activity[Adjustment]):
     def view(self) -> View:
         state, dag, truth = self.state, self.dag, self.true_effect
         t, y = state.treatment, state.outcome
-        styles = {v: "hidden" for v in dag.nodes if v not in self._observed}
+        styles = role_styles(dag)
         scene = self._board.scene(
             nodes=styles | node_styles(t, y, state.chosen),
             edges=self._edge_styles(),

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from cdviz.activities.view import Picture
 from cdviz.drawing.plots import line_plot
 from cdviz.effects.estimate import Estimate
-from cdviz.errors import GraphError
+from cdviz.errors import GraphError, listing
 from cdviz.formats import read_graph
 from cdviz.graphs.graph import DAG, as_dag, reachable
 from cdviz.graphs.names import Node
@@ -50,6 +50,11 @@ def _only_one(dag: DAG, role: str) -> Node:
 def observed(dag: DAG) -> dict[Node, None]:
     """The nodes that are not latent, in order."""
     return dict.fromkeys(v for v in dag.nodes if "latent" not in dag.roles.get(v, ()))
+
+
+def unused_sentence(columns: Sequence[object]) -> str:
+    """What to add to a message about the columns of the data that are no nodes, if any."""
+    return f" Not in the graph, and so left out: {listing(columns)}." if columns else ""
 
 
 def node_styles(treatment: Node, outcome: Node, adjusted: Iterable[Node]) -> dict[Node, str]:

@@ -3,8 +3,6 @@
 import re
 from pathlib import Path
 
-from tqdm.auto import tqdm
-
 from cdviz.activities.meek_story import step_scene, step_sentence
 from cdviz.drawing.export import captioned, render, wrap
 from cdviz.drawing.scene import Board
@@ -14,6 +12,7 @@ from cdviz.formats.files import FilePath, write_files
 from cdviz.graphs.essential import skeleton, v_structures
 from cdviz.graphs.graph import PDAG, as_pdag
 from cdviz.graphs.meek import meek_steps, orient
+from cdviz.progress import with_progress
 
 _LEAST_WIDTH = 560
 
@@ -59,7 +58,7 @@ def save_meek_frames(
     room, digits = max(map(len, texts)), max(2, len(str(len(frames) - 1)))
     folder, format = Path(folder).expanduser(), format.lower().lstrip(".")
     contents = {}
-    for number, (scene, _) in enumerate(tqdm(frames, "Frames", delay=2, leave=False)):
+    for number, (scene, _) in enumerate(with_progress(frames, "Frames")):
         lines = texts[number] + [""] * (room - len(texts[number]))
         picture = captioned(list(shapes_of(scene)), box, lines)
         contents[folder / f"meek-{number:0{digits}}.{format}"] = render(*picture, format)

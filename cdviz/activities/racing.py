@@ -12,6 +12,7 @@ from cdviz.activities.base import Activity
 from cdviz.activities.policy_words import policy_words
 from cdviz.activities.undecided import board_for
 from cdviz.activities.view import Choice, Control, Message, Panel, Picture, Table, Toggle, View
+from cdviz.arguments import whole_number
 from cdviz.design import Comparison, compare
 from cdviz.design.comparison import Estimate, named_policies
 from cdviz.design.policies import POLICIES, OwnPolicy, policy_name
@@ -69,8 +70,7 @@ class Racing(Activity[Race]):
         self._sizes = tuple(sizes) if isinstance(sizes, Iterable) else ()
         if not self._sizes or not all(map(_is_count, self._sizes)):
             raise CdvizError(f"sizes must list numbers of nodes, such as [8, 16], not {sizes!r}.")
-        if not _is_count(heats):
-            raise CdvizError(f"heats must be a whole number, 1 or more, not {heats!r}.")
+        heats = whole_number(heats, "heats", 1)
         own = None if isinstance(graphs, str) else as_pdag(graphs)
         if (nodes := max(*self._sizes, len(own.nodes) if own else 0)) > _MOST_NODES:
             raise LimitError(

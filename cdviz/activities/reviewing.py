@@ -12,6 +12,7 @@ from cdviz.activities.effect_question import (
     figure,
     history_plot,
     node_styles,
+    unused_sentence,
 )
 from cdviz.activities.review_score import estimates_since, score_sentence, score_view
 from cdviz.activities.view import Button, Choice, Control, Download, Note, Panel, Table, View
@@ -23,7 +24,7 @@ from cdviz.eccs.review import MOST_NODES, Review
 from cdviz.eccs.simulation import true_answer
 from cdviz.eccs.strategies import PUBLISHED
 from cdviz.effects.estimate import Estimate
-from cdviz.errors import CdvizError, LimitError, listing
+from cdviz.errors import CdvizError, LimitError
 from cdviz.formats import graph_text
 from cdviz.graphs.graph import DAG
 from cdviz.graphs.mixed import ARROW, TAIL
@@ -77,8 +78,7 @@ class Reviewing(Activity[Sitting]):
         if self._truth:
             review.ate_in(self._truth)  # refuses other nodes now, rather than at the score
             message += " The true graph is hidden, but an expert knows it."
-        if review.unused_columns:
-            message += f" Not in the graph, and so left out: {listing(review.unused_columns)}."
+        message += unused_sentence(review.unused_columns)
         # The likeliest new arrows run from a neighbour of the treatment into the outcome.
         draft, t, y = review.graph, review.treatment, review.outcome
         self._board = Board(draft, also=[(v, y) for v in draft.neighbours(t) if v != y])

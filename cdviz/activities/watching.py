@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from cdviz.activities.base import Activity
 from cdviz.activities.meek_story import GRAPH_LEGEND
 from cdviz.activities.policy_words import policy_words
+from cdviz.activities.stats import tally
 from cdviz.activities.turns import Turn
 from cdviz.activities.undecided import board_for, left_out
 from cdviz.activities.view import Button, Choice, Message, Note, Panel, Table, View
-from cdviz.design import POLICIES, Adversary, Oracle, Round, Rules, benchmark, play
+from cdviz.design import POLICIES, Adversary, Benchmark, Oracle, Round, Rules, benchmark, play
 from cdviz.design.policies import OwnPolicy, policy_name
 from cdviz.design.situation import figure
 from cdviz.errors import CdvizError, counted, listing
@@ -138,17 +139,19 @@ class Watching(Activity[Showing]):
                 message = Message(turn.summary())
         if state.finished:
             prompt = "The search is over. Try another policy on the same DAG."
-            message = Message(f"{message.text}\n{self._outcome()}" if done else self._outcome())
-            side.append(Note("", benchmark(state.truth, rules).reason))
-        counts = {"round": len(state.answered), "intervention": len(self.interventions)}
-        stats: dict[str, object] = {noun + "s" * (n != 1): n for noun, n in counts.items()}
+            best = benchmark(state.truth, rules)
+            outcome = self._outcome(best)
+            message = Message(f"{message.text}\n{outcome}" if done else outcome)
+            side.append(Note("", best.reason))
+        stats = tally(len(state.answered), "round") | tally(len(self.interventions), "intervention")
         if rules.costs is not None:
             stats["spent"] = figure(sum(map(rules.cost, self.interventions)))
             badges |= {v: figure(rules.cost([v])) for v in graph.nodes}
             legend = {key: text for key, text in legend.items() if not key.startswith("badge:")}
             legend["badge:1"] = "cost"
-        stats["edges left"] = len(rules.open_edges(graph))
-        if rules.targets is not None and (open_edges := rules.open_edges(graph)):
+        open_edges = rules.open_edges(graph)
+        stats["edges left"] = len(open_edges)
+        if rules.targets is not None and open_edges:
             edges |= dict.fromkeys(open_edges, "focus")
             legend["edge:focus:tail:tail"] = "to be oriented"
         return View(
@@ -184,9 +187,8 @@ class Watching(Activity[Showing]):
         header = ("round", "nodes", "sizes left")
         return Table("How the components shrink", header, rows, marked=[len(rows) - 1])
 
-    def _outcome(self) -> str:
+    def _outcome(self, best: Benchmark) -> str:
         rules, graph = self._rules, self.graph
-        best = benchmark(self.state.truth, rules)
         used = counted(len(self.interventions), "intervention")
         text = f"It used {used} in {counted(len(self.state.rounds), 'round')}."
         if left := rules.open_edges(graph):

@@ -15,7 +15,8 @@ from cdviz.activities.discovery.elimination import (
     relations_in,
     strike_out,
 )
-from cdviz.activities.discovery.staging import ring, tally
+from cdviz.activities.discovery.staging import ring
+from cdviz.activities.stats import tally
 from cdviz.activities.turns import spell_set
 from cdviz.activities.view import Button, Choice, Gallery, Panel, Picture, Table, View
 from cdviz.discovery import Answer, all_dags, binary_code_design, number_of_dags

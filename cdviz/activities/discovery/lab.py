@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import garden, model_to_show, tally
+from cdviz.activities.discovery.staging import garden, model_to_show
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Choice, Gallery, Note, Panel, Picture, Slider, View
 from cdviz.arguments import finite_number
 from cdviz.discovery.soft import Indicator, with_indicators

@@ -6,8 +6,9 @@ from itertools import combinations
 from numbers import Integral
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import model_to_show, pair_plot, ring, tally
+from cdviz.activities.discovery.staging import model_to_show, pair_plot, ring
 from cdviz.activities.meek_story import GRAPH_LEGEND, STEP_LEGEND, rule_diagram, step_sentence
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Button, Choice, Control, Message, Note, Panel, Picture, View
 from cdviz.discovery import Answer, Collider, Conflict, PCResult, pc
 from cdviz.drawing.scene import Board

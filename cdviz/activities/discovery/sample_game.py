@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from numbers import Integral
 
 from cdviz.activities.base import Activity
-from cdviz.activities.discovery.staging import model_to_show, pair_plot, tally
+from cdviz.activities.discovery.staging import model_to_show, pair_plot
 from cdviz.activities.meek_story import (
     GRAPH_LEGEND,
     STEP_LEGEND,
@@ -12,6 +12,7 @@ from cdviz.activities.meek_story import (
     step_scene,
     step_sentence,
 )
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Button, Choice, Control, Message, Panel, Picture, Table, View
 from cdviz.discovery import Conflict, SampleResult, Verdict, orient_from_samples
 from cdviz.drawing.scene import Board, Scene

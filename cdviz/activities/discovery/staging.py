@@ -7,7 +7,7 @@ from itertools import combinations
 from cdviz.activities.view import Picture
 from cdviz.drawing.plots import scatter
 from cdviz.drawing.scene import Board, text_width, too_large_to_draw
-from cdviz.errors import CdvizError, GraphError, LimitError, counted, listing
+from cdviz.errors import CdvizError, GraphError, LimitError, listing
 from cdviz.graphs.graph import DAG, PDAG, as_dag
 from cdviz.graphs.names import Node, labels_for
 from cdviz.sem.data import DataMatrix
@@ -42,11 +42,6 @@ def model_to_show(source: LinearModel | PDAG | None, seed: int) -> LinearModel:
     if exact := [v for v, variance in source.noise_variances.items() if not variance]:
         raise CdvizError(f"Every node needs some noise here, but {dag.listing(exact)} has none.")
     return source
-
-
-def tally(number: int, noun: str) -> dict[str, object]:
-    """One of a view's stats, with its noun in the right number."""
-    return {counted(number, noun).partition(" ")[2]: number}
 
 
 def ring(nodes: Sequence[Node]) -> Board:

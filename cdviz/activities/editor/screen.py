@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cdviz.activities.editor.desk import Desk
 from cdviz.activities.editor.sketch import PAGE, Sketch
+from cdviz.activities.stats import tally
 from cdviz.activities.view import (
     Button,
     Choice,
@@ -23,7 +24,7 @@ from cdviz.activities.view import (
     View,
 )
 from cdviz.drawing.export import figure_bytes
-from cdviz.drawing.scene import Scene
+from cdviz.drawing.scene import Scene, role_styles
 from cdviz.errors import count_text
 from cdviz.formats.writing import graph_text
 from cdviz.graphs.mixed import ARROW, TAIL
@@ -93,8 +94,8 @@ def editor_view(editor: Editing) -> View:
         prompt,
         scene,
         stats={
-            "node" + "s" * (len(graph.nodes) != 1): len(graph.nodes),
-            "edge" + "s" * (len(graph.edges) != 1): len(graph.edges),
+            **tally(len(graph.nodes), "node"),
+            **tally(len(graph.edges), "edge"),
             "class size": count_text(facts.class_size) if facts.class_size else "–",
             "verification number": "–" if facts.note else facts.verification_number,
         },
@@ -111,9 +112,8 @@ def editor_view(editor: Editing) -> View:
 
 def _scene(sketch: Sketch, desk: Desk) -> Scene:
     roles, cycle = sketch.graph.roles, desk.cycle
-    nodes = {v: "hidden" for v, words in roles.items() if "latent" in words}
     scene = sketch.board.scene(
-        nodes=nodes | dict.fromkeys(desk.selected, "focus"),
+        nodes=role_styles(sketch.graph) | dict.fromkeys(desk.selected, "focus"),
         edges=dict.fromkeys(pairwise((*cycle[1:], *cycle[:1])), "new"),
         badges={v: mark for role, mark in _ROLE_BADGES.items() for v in roles if role in roles[v]},
         extra=[(cycle[0], cycle[1], TAIL, ARROW, "bad")] if cycle else [],

@@ -8,6 +8,7 @@ from typing import Any
 
 from cdviz.activities.base import Activity
 from cdviz.activities.mixtures.story import component_gallery, playable, spell_do
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Button, Choice, Picture, Rows, Slider, View
 from cdviz.arguments import finite_number
 from cdviz.drawing.mixtures import EMERGENT, MOST_COMPONENTS, mixture_scene, ring_board
@@ -188,13 +189,12 @@ class MixtureExploring(Activity[Setting]):
         legend |= {"node:given": "conditioned on"} if state.given else {}
         legend |= {"node:chosen": "intervened on"} if state.do else {}
         pairs = [(self._names.listing(pair), pair) for pair in combinations(structure.nodes, 2)]
-        emergent = len(structure.emergent_pairs)
         return View(
             _MODES[state.mode].format(state.editing + 1),
             mixture_scene(self._board, structure, styles, dict.fromkeys(structure.varying, "Δ")),
             stats={
-                "true edge" + "s" * (len(structure.true_edges) != 1): len(structure.true_edges),
-                "emergent pair" + "s" * (emergent != 1): emergent,
+                **tally(len(structure.true_edges), "true edge"),
+                **tally(len(structure.emergent_pairs), "emergent pair"),
             },
             legend=legend,
             below=[component_gallery(self._board, self.mixture, do=state.do, marked=state.editing)],

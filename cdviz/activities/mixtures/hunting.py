@@ -13,6 +13,7 @@ from cdviz.activities.mixtures.story import (
     spell_do,
     why_depends,
 )
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Button, Choice, Panel, Table, View
 from cdviz.drawing.mixtures import arrows, ring_board
 from cdviz.drawing.scene import Board
@@ -181,7 +182,7 @@ class MixtureHunting(Activity[Hunt]):
             prompt,
             board.scene(nodes=styles, extra=extra),
             stats={
-                "experiment" + "s" * (len(state.outcomes) != 1): len(state.outcomes),
+                **tally(len(state.outcomes), "experiment"),
                 "in your largest set": self.largest,
             },
             legend=legend,

@@ -13,6 +13,7 @@ from cdviz.activities.mixtures.story import (
     spell_do,
     why_depends,
 )
+from cdviz.activities.stats import tally
 from cdviz.activities.view import Choice, Message, Table, View
 from cdviz.arguments import whole_number
 from cdviz.drawing.mixtures import arrows, ring_board
@@ -224,7 +225,7 @@ class CadimStepping(Activity[Story]):
             "Press Next for each experiment, or click a node to seek its parents instead.",
             self._board.scene(nodes=styles, badges=now.badges, extra=extra),
             stats={
-                "experiment" + "s" * (experiments != 1): experiments,
+                **tally(experiments, "experiment"),
                 "in the largest set": max(len(frame.do) for frame in frames),
             },
             legend=legend,
