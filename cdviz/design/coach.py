@@ -85,7 +85,7 @@ def best_step(
     if not appraisal.moves:
         return central_step(situation, part)
     v = appraisal.best(worst_case)
-    move, name = appraisal.moves[v], situation.graph.labels[v]
+    move, name = appraisal.moves[v], situation.labels[v]
     goal = "finish" if len(part) == len(situation.graph.nodes) else "finish its component"
     if not part <= situation.wanted:
         goal = "orient the target edges of its component"

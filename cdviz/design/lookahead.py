@@ -67,7 +67,7 @@ def greedy(
 
     def choose(situation: Situation, part: Ids, solver: Solver) -> Step:
         v = _lowest(score, solver, solver.whole)
-        name, value = situation.graph.labels[sorted(part)[v]], abs(score(solver, solver.whole, v))
+        name, value = situation.labels[sorted(part)[v]], abs(score(solver, solver.whole, v))
         return Step([sorted(part)[v]], sentence.format(name, figure(value)))
 
     return _weighing(choose, policy)
@@ -84,7 +84,7 @@ def _weighing(
                 return choose(situation, part, solver)
         raise LimitError(
             f"This policy weighs every possible answer, and the component of {len(part):,} nodes "
-            f"that holds {situation.graph.labels[min(part)]} has too many. The default policy "
+            f"that holds {situation.labels[min(part)]} has too many. The default policy "
             "and 'separator' take graphs of any size."
         )
 

@@ -11,7 +11,7 @@ from cdviz.design.lookahead import greedy, optimal
 from cdviz.design.plans import plan
 from cdviz.design.separator import separator_search, sparing_search
 from cdviz.design.situation import Policy, Round, Situation, Step, each_component
-from cdviz.errors import CdvizError, listing
+from cdviz.errors import CdvizError
 from cdviz.graphs.graph import PDAG
 from cdviz.graphs.names import Node
 
@@ -107,7 +107,7 @@ def find_policy(policy: str | OwnPolicy | None) -> Policy:
                 raise CdvizError(f"The policy chose {situation.names(forbidden)}: forbidden.")
             if most and len(ids) > most:
                 raise CdvizError(f"The policy chose {len(ids)} nodes, but max_size is {most}.")
-            reason = f"The policy chose {listing(graph.labels[v] for v in sorted(ids))}."
+            reason = f"The policy chose {situation.names(ids)}."
             yield situation.round([Step(ids, reason)], [ids])
 
     return own

@@ -14,7 +14,7 @@ from cdviz.graphs.graph import neighbour_sets
 
 def random_step(situation: Situation, part: Ids) -> Step:
     v = _draw(situation, part)
-    return Step([v], f"{situation.graph.labels[v]} was drawn at random, passing over leaves.")
+    return Step([v], f"{situation.labels[v]} was drawn at random, passing over leaves.")
 
 
 def _draw(situation: Situation, ids: Iterable[int]) -> int:
@@ -27,7 +27,7 @@ def degree_step(situation: Situation, part: Ids) -> Step:
     links = situation.links
     v = max(situation.useful(part), key=lambda v: len(links[v]))
     edges = counted(len(links[v]), "undirected edge")
-    return Step([v], f"{situation.graph.labels[v]} has {edges}, the most in its component.")
+    return Step([v], f"{situation.labels[v]} has {edges}, the most in its component.")
 
 
 def colouring_step(situation: Situation, part: Ids) -> Step:
@@ -48,7 +48,7 @@ def colouring_step(situation: Situation, part: Ids) -> Step:
                 largest[above[v]] = max(largest[above[v]], sizes[v])
     v = max(situation.useful(part), key=scores.__getitem__)
     reason = (
-        f"In the trees that pairs of colours form, {situation.graph.labels[v]} is sure to orient "
+        f"In the trees that pairs of colours form, {situation.labels[v]} is sure to orient "
         f"{counted(scores[v], 'edge')}, the most of any node."
     )
     return Step([v], reason, pieces=classes)
@@ -75,7 +75,7 @@ def _clique_by_clique(situation: Situation, part: Ids) -> Iterator[Step]:
             v = _draw(situation, clique)
             reason = (
                 f"The clique {situation.names(clique)} is central among those that may come "
-                f"first. {situation.graph.labels[v]} helps to tell which side of it is upstream."
+                f"first. {situation.labels[v]} helps to tell which side of it is upstream."
             )
             yield Step([v], reason, [clique])
         upstream = _upstream(situation, tree, centre, nearby)

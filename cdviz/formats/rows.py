@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import NamedTuple
 
-from cdviz.formats.refusals import FormatError
+from cdviz.formats.refusals import FormatError, line_at
 
 # Where two fit equally well the earlier wins, since a comma may also be a decimal mark.
 _SEPARATORS = "\t;,|"
@@ -30,7 +30,7 @@ class Sheet(NamedTuple):
     titles: list[Row]
 
 
-def read_rows(text: str, separator: str | None = None) -> Sheet:
+def read_rows(text: str) -> Sheet:
     r"""Split a table into stripped cells, leaving out empty rows and columns. Costs O(size).
 
     Rows may differ in length: what that means is for the caller to say.
@@ -41,11 +41,12 @@ def read_rows(text: str, separator: str | None = None) -> Sheet:
     text = text.removeprefix("\ufeff")
     if (null := text.find("\0")) >= 0:
         raise FormatError(
-            "this is not plain text. Save the table as 'CSV UTF-8'.", text.count("\n", 0, null) + 1
+            "this is not plain text. Save the table as 'CSV UTF-8'.", line_at(text, null)
         )
     if hint := _EXCEL_HINT.match(text):
-        text, separator = text[hint.end() :], separator or hint[1]
-    separator = separator or _best_separator(text)
+        text, separator = text[hint.end() :], hint[1]
+    else:
+        separator = _best_separator(text)
     rows = list(_split(text, separator))
     start = _title_count(rows)
     return Sheet(_without_empty_columns(rows[start:]), separator, rows[:start])

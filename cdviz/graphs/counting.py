@@ -1,12 +1,11 @@
 """Counting the DAGs that a graph stands for, exactly."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import compress
 from math import prod
 
 from cdviz.graphs.chordal import (
     CliqueTree,
-    Links,
     clique_tree_ids,
     component_ids,
     find_clique_tree,
@@ -42,11 +41,6 @@ def count_dags(graph: PDAG) -> int:
     tree_sizes, others = _split_off_trees(graph.undirected_ids)
     tree = find_clique_tree(graph.undirected_ids, others)
     return prod(tree_sizes) * (Flowers(tree) if tree else picking_for(graph)[1]).count
-
-
-def count_orientations(links: Links, ids: Iterable[int]) -> int:
-    """The orientations, with no cycle or v-structure, of the chordal graph among ``ids``."""
-    return Flowers(clique_tree_ids(links, ids)).count
 
 
 def open_parts(graph: PDAG) -> tuple[PDAG, Mapping[int, frozenset[int]], CliqueTree[int]]:
