@@ -22,7 +22,7 @@ MarkedEdge: TypeAlias = tuple[Node, Node, str, str]
 MarkTable: TypeAlias = Sequence[Mapping[int, str]]
 """By id: ``table[a][b]`` is the mark at ``b`` on the edge between ``a`` and ``b``."""
 
-_SYMBOLS = {
+SYMBOLS = {
     (TAIL, TAIL): "—",
     (TAIL, CIRCLE): "—o",
     (TAIL, ARROW): "→",
@@ -139,7 +139,7 @@ class MixedGraph(NamedNodes):
 
     def spell_edge(self, a: Node, b: Node, at_a: str, at_b: str) -> str:
         """A marked edge as text, such as "a o→ b"."""
-        return self.spell(a, b, mark=_SYMBOLS[at_a, at_b])
+        return self.spell(a, b, mark=SYMBOLS[at_a, at_b])
 
     def to_pdag(self) -> PDAG:
         """The same graph as a PDAG. Bidirected edges and circles are refused."""

@@ -6,12 +6,10 @@ from typing import Any
 from cdviz.activities.base import Activity
 from cdviz.activities.view import Button, Choice, Control, Rows, View
 from cdviz.drawing.scene import Scene, SceneEdge
-from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL
+from cdviz.graphs.mixed import ARROW, SYMBOLS, TAIL
 from cdviz.graphs.names import Edge, Node, labels_for
 
 _SPEEDS = (("slow", 0.5), ("normal", 1.0), ("fast", 4.0))
-_LEFT_MARKS = {TAIL: "", ARROW: "←", CIRCLE: "o"}
-_RIGHT_MARKS = {TAIL: "", ARROW: "→", CIRCLE: "o"}
 
 
 class Toolbar:
@@ -86,6 +84,4 @@ def _spelled(scene: Scene, edge: SceneEdge) -> str:
     marks = (edge.at_a, edge.at_b)
     if marks == (ARROW, TAIL):
         return f"{scene.nodes[edge.b].label} → {scene.nodes[edge.a].label}"
-    middle = "" if ARROW in marks else "—"
-    symbol = (_LEFT_MARKS[edge.at_a] + middle + _RIGHT_MARKS[edge.at_b]).replace("←→", "↔")
-    return f"{scene.nodes[edge.a].label} {symbol} {scene.nodes[edge.b].label}"
+    return f"{scene.nodes[edge.a].label} {SYMBOLS[marks]} {scene.nodes[edge.b].label}"
