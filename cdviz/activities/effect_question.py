@@ -9,7 +9,8 @@ from cdviz.drawing.plots import line_plot
 from cdviz.effects.estimate import Estimate
 from cdviz.errors import GraphError, listing
 from cdviz.formats import read_graph
-from cdviz.graphs.graph import DAG, as_dag, reachable
+from cdviz.graphs.graph import DAG, as_dag
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Node
 
 NODE_LEGEND = {"node:focus": "treatment", "node:group3": "outcome", "node:given": "adjusted for"}

@@ -14,12 +14,13 @@ from cdviz.design.appraisal import (
     shape_of,
 )
 from cdviz.design.optimal import Solver, total
-from cdviz.design.outcomes import OutOfWorkError, bits
+from cdviz.design.outcomes import OutOfWorkError
 from cdviz.design.rules import NO_RULES, Rules, as_essential, require_rules
 from cdviz.design.situation import Ids, Situation
 from cdviz.graphs.chordal import clique_tree_ids, component_ids, mcs_order
 from cdviz.graphs.essential import essential_graph, intervention_ids
-from cdviz.graphs.graph import DAG, NO_IDS, PDAG
+from cdviz.graphs.graph import DAG, PDAG
+from cdviz.graphs.idsets import NO_IDS, bits, mask_of
 from cdviz.graphs.members import list_dags
 from cdviz.graphs.names import Edge, Node
 
@@ -157,7 +158,6 @@ def _hardness(after: PDAG, by_clique: bool, solver: Solver | None) -> tuple[floa
     parts = component_ids(links)
     widest = max(map(len, clique_tree_ids(links, set().union(*parts)).cliques), default=1)
     left = total(
-        solver.value(sum(1 << v for v in part)) if solver else rough_value(links, part)
-        for part in parts
+        solver.value(mask_of(part)) if solver else rough_value(links, part) for part in parts
     )
     return by_clique * (widest - 1).bit_length(), left.worst, round(left.mean, 9)

@@ -4,7 +4,8 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from math import inf
 from typing import NamedTuple
 
-from cdviz.design.outcomes import Outcomes, bits
+from cdviz.design.outcomes import Outcomes
+from cdviz.graphs.idsets import bits
 
 
 class Value(NamedTuple):

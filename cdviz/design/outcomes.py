@@ -4,11 +4,12 @@ A set of nodes is a bit mask here. What stays undirected after any answer is a l
 each a connected induced subgraph, so a mask is a whole state and results are remembered by it.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from math import comb, factorial, inf, prod
 from typing import NamedTuple
 
 from cdviz.errors import LimitError
+from cdviz.graphs.idsets import bits
 
 
 class OutOfWorkError(LimitError):
@@ -21,13 +22,6 @@ class Outcome(NamedTuple):
     parents: int
     copies: int
     pieces: tuple[int, ...]
-
-
-def bits(mask: int) -> Iterator[int]:
-    while mask:
-        lowest = mask & -mask
-        yield lowest.bit_length() - 1
-        mask ^= lowest
 
 
 class Outcomes:

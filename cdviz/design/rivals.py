@@ -9,7 +9,7 @@ from cdviz.design.separator import separate, separator_search
 from cdviz.design.situation import Ids, Round, Situation, Step
 from cdviz.errors import counted
 from cdviz.graphs.chordal import CliqueTree, clique_tree_ids, component_ids, mcs_order
-from cdviz.graphs.graph import neighbour_sets
+from cdviz.graphs.idsets import neighbour_sets
 
 
 def random_step(situation: Situation, part: Ids) -> Step:

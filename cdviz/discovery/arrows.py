@@ -11,7 +11,8 @@ from typing import Literal, TypeAlias
 
 from cdviz.errors import InconsistentGraphError
 from cdviz.graphs.extension import consistent_extension
-from cdviz.graphs.graph import PDAG, reachable
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.rules import MeekStep, Orientation
 

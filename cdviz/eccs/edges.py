@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 
 
 class EdgeState(Enum):
@@ -32,14 +33,9 @@ class Claim(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 15)
-def members(bits: int) -> tuple[int, ...]:
+def members(mask: int) -> tuple[int, ...]:
     """The ids in a bitset, in order."""
-    found = []
-    while bits:
-        lowest = bits & -bits
-        found.append(lowest.bit_length() - 1)
-        bits ^= lowest
-    return tuple(found)
+    return tuple(bits(mask))
 
 
 def sweep(links: Sequence[int], start: int, within: int = -1) -> int:
@@ -70,9 +66,7 @@ class Edges:
     @classmethod
     def of(cls, dag: DAG) -> Edges:
         n = len(dag.nodes)
-        parents, children = (
-            [sum(1 << v for v in ids) for ids in links] for links in (dag.parent_ids, dag.child_ids)
-        )
+        parents, children = (list(map(mask_of, links)) for links in (dag.parent_ids, dag.child_ids))
         return cls(parents, children, [0] * n, [1 << v for v in range(n)])
 
     def copy(self) -> Edges:

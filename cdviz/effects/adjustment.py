@@ -12,7 +12,8 @@ from typing import Literal, TypeAlias
 
 from cdviz.arguments import require_type
 from cdviz.errors import CdvizError, GraphError, LimitError
-from cdviz.graphs.graph import DAG, PDAG, as_dag, reachable
+from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Node
 from cdviz.graphs.separation import Path, d_separation, minimal_separators, separated_ids
 

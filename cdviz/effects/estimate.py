@@ -10,7 +10,8 @@ from cdviz.effects.adjustment import Effect, check_adjustment
 from cdviz.effects.columns import table_for
 from cdviz.effects.regression import NO_EFFECT, Fit, Regressions
 from cdviz.errors import CdvizError, DataError, GraphError, listing
-from cdviz.graphs.graph import PDAG, reachable
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Node, sort_nodes
 from cdviz.sem.data import as_matrix, column_names, given_columns
 

@@ -12,7 +12,8 @@ from cdviz.graphs.chordal import (
     linked_ids,
 )
 from cdviz.graphs.flowers import Flowers
-from cdviz.graphs.graph import PDAG, IdSets, as_pdag
+from cdviz.graphs.graph import PDAG, as_pdag
+from cdviz.graphs.idsets import IdSets
 from cdviz.graphs.meek import meek_closure
 from cdviz.graphs.orders import CliqueOrders
 from cdviz.graphs.picking import CliquePicking

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import combinations
 
 from cdviz.errors import GraphError
-from cdviz.graphs.graph import NO_IDS, PDAG, as_dag, as_pdag, neighbour_sets
+from cdviz.graphs.graph import PDAG, as_dag, as_pdag
+from cdviz.graphs.idsets import NO_IDS, neighbour_sets
 from cdviz.graphs.names import Node
 
 

@@ -3,7 +3,8 @@
 from collections import deque
 
 from cdviz.errors import CycleError, InconsistentGraphError
-from cdviz.graphs.graph import DAG, NO_IDS, PDAG, as_pdag
+from cdviz.graphs.graph import DAG, PDAG, as_pdag
+from cdviz.graphs.idsets import NO_IDS
 from cdviz.graphs.rules import Orientation
 
 

@@ -22,7 +22,7 @@ from math import factorial, prod
 from typing import TypeAlias
 
 from cdviz.graphs.chordal import CliqueTree
-from cdviz.graphs.graph import NO_IDS
+from cdviz.graphs.idsets import NO_IDS
 from cdviz.graphs.orders import CliqueOrders, Ids
 
 SizeAndRest: TypeAlias = tuple[int, int]

@@ -9,17 +9,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self
 
 from cdviz.errors import CycleError, GraphError, listing
+from cdviz.graphs.idsets import IdSets, neighbour_sets, parent_sets, reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.nodes import NamedNodes
 
 if TYPE_CHECKING:
     import networkx as nx
 
-IdSets: TypeAlias = Sequence[frozenset[int]]
-NO_IDS: frozenset[int] = frozenset()
 MOST_EDGES_IN_REPR = 40
 
 
@@ -300,39 +299,6 @@ def _is_directed(graph: nx.Graph[Any]) -> bool:
     if not hasattr(graph, "is_directed"):
         raise GraphError(f"Expected a networkx graph, not {type(graph).__name__}.")
     return graph.is_directed()
-
-
-def reachable(links: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
-    """The ids in ``start`` and all that ``links`` lead to from them."""
-    found = set(start)
-    stack = list(found)
-    while stack:
-        for v in links[stack.pop()]:
-            if v not in found:
-                found.add(v)
-                stack.append(v)
-    return found
-
-
-def parent_sets(n: int, arcs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
-    """For each id below ``n``, the tails of its arcs."""
-    tails: dict[int, list[int]] = {}
-    for a, b in arcs:
-        if b in tails:
-            tails[b].append(a)
-        else:
-            tails[b] = [a]
-    sets = [NO_IDS] * n
-    for b, ids in tails.items():
-        # Sorted, so that a set's iteration order cannot reveal the order the arcs came in.
-        ids.sort()
-        sets[b] = frozenset(ids)
-    return sets
-
-
-def neighbour_sets(n: int, edges: list[tuple[int, int]]) -> list[frozenset[int]]:
-    """For each id below ``n``, the other ends of its edges."""
-    return parent_sets(n, edges + [(b, a) for a, b in edges])
 
 
 def edge_pairs(edges: Iterable[Sequence[Node]], *, are_arrows: bool = False) -> list[Edge]:

@@ -10,7 +10,8 @@ from functools import cache
 from itertools import combinations
 
 from cdviz.errors import GraphError, listing
-from cdviz.graphs.graph import DAG, as_dag, reachable
+from cdviz.graphs.graph import DAG, as_dag
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.mixed import ARROW, MixedGraph
 from cdviz.graphs.names import Node
 

@@ -7,7 +7,8 @@ from cdviz.arguments import whole_number
 from cdviz.errors import GraphError
 from cdviz.graphs.counting import open_parts, picking_for
 from cdviz.graphs.extension import consistent_extension
-from cdviz.graphs.graph import DAG, NO_IDS, PDAG, as_pdag
+from cdviz.graphs.graph import DAG, PDAG, as_pdag
+from cdviz.graphs.idsets import NO_IDS
 from cdviz.graphs.meek import meek_closure, orient
 from cdviz.graphs.names import Node
 from cdviz.progress import with_progress

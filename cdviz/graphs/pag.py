@@ -3,7 +3,8 @@
 from functools import cache
 
 from cdviz.graphs.extension import consistent_extension
-from cdviz.graphs.graph import DAG, PDAG, reachable
+from cdviz.graphs.graph import DAG, PDAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.mag import as_mag
 from cdviz.graphs.mixed import ARROW, CIRCLE, TAIL, MixedGraph
 from cdviz.graphs.zhang import Marking, MarkStep, Separates

@@ -18,7 +18,7 @@ from typing import NamedTuple
 
 from cdviz.graphs.chordal import CliqueTree
 from cdviz.graphs.flowers import Flowers
-from cdviz.graphs.graph import NO_IDS
+from cdviz.graphs.idsets import NO_IDS
 from cdviz.graphs.orders import CliqueOrders, Ids, weighted_choice
 
 _MOST_TERMS_KEPT = 2000

@@ -16,7 +16,8 @@ from itertools import islice, pairwise
 from typing import TypeAlias
 
 from cdviz.errors import GraphError, LimitError, listing
-from cdviz.graphs.graph import DAG, PDAG, as_dag, reachable
+from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.progress import with_progress
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cdviz.arguments import whole_number
-from cdviz.design.outcomes import bits
 from cdviz.graphs.graph import PDAG
+from cdviz.graphs.idsets import bits
 from cdviz.graphs.names import Node
 from cdviz.progress import progress_while, with_progress
 

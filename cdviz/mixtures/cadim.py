@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cdviz.design.outcomes import bits
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.names import Node
 from cdviz.mixtures.breaking import BreakingSet, break_cycles
-from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
+from cdviz.mixtures.oracle import Criterion, MixtureOracle
 
 
 class Experiments:

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from cdviz.design.outcomes import bits
 from cdviz.errors import CdvizError, listing
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.names import Edge, Node
 from cdviz.mixtures.breaking import QUICK_EFFORT
 from cdviz.mixtures.cadim import Experiments, ParentSearch, find_parents
 from cdviz.mixtures.model import Mixture, as_mixture
-from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
+from cdviz.mixtures.oracle import Criterion, MixtureOracle
 from cdviz.mixtures.refining import all_but_one, grow_shrink, repaired
 from cdviz.progress import with_progress
 from cdviz.sem.independence import checked_alpha

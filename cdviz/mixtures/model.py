@@ -9,13 +9,13 @@ from importlib import import_module
 from numbers import Real
 from operator import or_
 
-from cdviz.design.outcomes import bits
 from cdviz.errors import CdvizError, CycleError, GraphError, LimitError
 from cdviz.graphs.graph import DAG, PDAG, as_dag
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import open_path_ids
 from cdviz.mixtures.breaking import QUICK_EFFORT, BreakingSet, break_cycles, shortest_cycle
-from cdviz.mixtures.oracle import GraphOracle, mask_of
+from cdviz.mixtures.oracle import GraphOracle
 from cdviz.mixtures.separating import Separation, closure_masks
 from cdviz.progress import with_progress
 

@@ -4,14 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from cdviz.design.outcomes import bits
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.names import Node
-
-
-def mask_of(ids: Iterable[int]) -> int:
-    """Different ids as a bit mask."""
-    return sum(1 << v for v in ids)
 
 
 @dataclass(frozen=True)

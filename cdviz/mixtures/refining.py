@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable, Sequence
 
-from cdviz.design.outcomes import bits
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.mixtures.cadim import Experiments
-from cdviz.mixtures.oracle import mask_of
 
 _FALSE_ENTRIES_PER_ROUND = 0.2
 

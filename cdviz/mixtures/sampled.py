@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from cdviz.design.outcomes import bits
 from cdviz.errors import DataError
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.names import Node
-from cdviz.mixtures.oracle import Criterion, MixtureOracle, mask_of
+from cdviz.mixtures.oracle import Criterion, MixtureOracle
 from cdviz.sem.data import Floats, as_matrix
 from cdviz.sem.independence import p_value
 

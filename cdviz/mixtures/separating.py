@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from cdviz.design.outcomes import bits
 from cdviz.errors import LimitError
 from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import bits, mask_of
 from cdviz.graphs.separation import connected_ids
-from cdviz.mixtures.oracle import mask_of
 
 MOST_NODES_TRACED = 5000
 

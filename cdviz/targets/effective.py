@@ -9,7 +9,8 @@ from collections.abc import Iterable, Mapping
 from typing import TypeAlias
 
 from cdviz.errors import GraphError
-from cdviz.graphs.graph import DAG, reachable
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.mag import Projection, as_mag, mag, with_latents
 from cdviz.graphs.mixed import ARROW, MixedGraph
 from cdviz.graphs.names import Node

@@ -14,7 +14,8 @@ from cdviz.discovery.soft import Indicator, with_indicators
 from cdviz.drawing.plots import scatter
 from cdviz.drawing.scene import Board, text_width
 from cdviz.errors import CdvizError
-from cdviz.graphs.graph import PDAG, reachable
+from cdviz.graphs.graph import PDAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.sem.data import DataMatrix
 from cdviz.sem.model import LinearModel

@@ -15,7 +15,8 @@ from cdviz.effects.adjustment import (
 )
 from cdviz.errors import CycleError, GraphError
 from cdviz.exercises import ChooseMany, Number, PickNodes, Remark, kind, kind_on_graph, random_dag
-from cdviz.graphs.graph import DAG, reachable
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Edge, Node
 from cdviz.graphs.separation import paths_between
 

@@ -9,7 +9,8 @@ from cdviz.activities.mixtures.story import component_gallery, spell_do, why_dep
 from cdviz.activities.view import Gallery
 from cdviz.drawing.mixtures import arrows, ring_board
 from cdviz.exercises import ChooseMany, PickNodes, Remark, kind
-from cdviz.graphs.graph import DAG, reachable
+from cdviz.graphs.graph import DAG
+from cdviz.graphs.idsets import reachable
 from cdviz.graphs.names import Node
 from cdviz.mixtures.model import Mixture
 

@@ -1,0 +1,53 @@
+"""Sets of node ids, as frozensets or as bit masks: what the algorithms work on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TypeAlias
+
+IdSets: TypeAlias = Sequence[frozenset[int]]
+NO_IDS: frozenset[int] = frozenset()
+
+
+def reachable(links: Sequence[Iterable[int]], start: Iterable[int]) -> set[int]:
+    """The ids in ``start`` and all that ``links`` lead to from them."""
+    found = set(start)
+    stack = list(found)
+    while stack:
+        for v in links[stack.pop()]:
+            if v not in found:
+                found.add(v)
+                stack.append(v)
+    return found
+
+
+def parent_sets(n: int, arcs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
+    """For each id below ``n``, the tails of its arcs."""
+    tails: dict[int, list[int]] = {}
+    for a, b in arcs:
+        if b in tails:
+            tails[b].append(a)
+        else:
+            tails[b] = [a]
+    sets = [NO_IDS] * n
+    for b, ids in tails.items():
+        # Sorted, so that a set's iteration order cannot reveal the order the arcs came in.
+        ids.sort()
+        sets[b] = frozenset(ids)
+    return sets
+
+
+def neighbour_sets(n: int, edges: list[tuple[int, int]]) -> list[frozenset[int]]:
+    """For each id below ``n``, the other ends of its edges."""
+    return parent_sets(n, edges + [(b, a) for a, b in edges])
+
+
+def mask_of(ids: Iterable[int]) -> int:
+    """Different ids as a bit mask."""
+    return sum(1 << v for v in ids)
+
+
+def bits(mask: int) -> Iterator[int]:
+    """The ids in a bit mask, in order."""
+    while mask:
+        lowest = mask & -mask
+        yield lowest.bit_length() - 1
+        mask ^= lowest
