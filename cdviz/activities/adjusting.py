@@ -21,6 +21,7 @@ from cdviz.activities.view import Button, Choice, Table, Tone, View
 from cdviz.drawing.scene import Board, role_styles, too_large_to_draw
 from cdviz.eccs.examples import ROWS, example_model
 from cdviz.effects.adjustment import (
+    MOST_CANDIDATES,
     Verdict,
     check_adjustment,
     is_adjustment_set,
@@ -37,7 +38,6 @@ from cdviz.sem.data import as_matrix
 from cdviz.sem.model import LinearModel
 
 _MOST_PATHS = 8
-_MOST_CANDIDATES_TO_LIST_SETS = 16
 _LEGEND = {
     "edge:good": "open causal path",
     "edge:bad": "open non-causal path",
@@ -134,7 +134,7 @@ class Adjusting(Activity[Adjustment]):
         dag, t, y = self.dag, self.state.treatment, self.state.outcome
         above = {*dag.ancestors(t), *dag.ancestors(y)} - {t, y, *dag.descendants(t)}
         candidates = [v for v in self._observed if v in above]
-        lists_all = len(candidates) <= _MOST_CANDIDATES_TO_LIST_SETS
+        lists_all = len(candidates) <= MOST_CANDIDATES
         sets = minimal_adjustment_sets(dag, t, y) if lists_all else self._pruned(candidates)
         if not sets:
             raise CdvizError("No set of observed nodes is valid: some path cannot be blocked.")

@@ -42,7 +42,7 @@ def _run(arguments: argparse.Namespace) -> int:
     output = Path(arguments.output or f"{quiz.name}-grades.csv")
     if output.resolve() in {path.resolve() for path in (arguments.quiz, *files)}:
         raise CdvizError(f"{output} is one of the files to read. Choose another output.")
-    grades = grade(quiz, tqdm(files, unit="file", delay=2, leave=False))
+    grades = grade(quiz, tqdm(files, unit="file", delay=SECONDS_BEFORE_BAR, leave=False))
     for each in grades:
         if each.note:
             print(f"{each.file}: {each.note}", file=sys.stderr)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from cdviz.activities.game.hints import Hint, about
 from cdviz.activities.game.position import Position
 from cdviz.activities.meek_story import GRAPH_LEGEND
+from cdviz.activities.stats import tally
 from cdviz.activities.turns import spell_set
 from cdviz.activities.undecided import left_out
 from cdviz.activities.view import Gallery, Message, Note, Panel, Picture, View
@@ -95,7 +96,7 @@ class Marks:
 
 def stats(position: Position, shown: PDAG) -> dict[str, object]:
     used, rules = len(position.interventions), position.rules
-    figures: dict[str, object] = {"intervention" + "s" * (used != 1): used}
+    figures = tally(used, "intervention")
     if rules.budget is not None:
         figures["budget left"] = about(rules.budget - position.spent)
     elif rules.costs is not None:
