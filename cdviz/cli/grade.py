@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from cdviz.errors import CdvizError, counted
+from cdviz.progress import SECONDS_BEFORE_BAR
 
 
 def add_parser(commands: Any) -> None:
