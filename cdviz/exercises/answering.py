@@ -147,7 +147,8 @@ class Answering(Activity[Sheet]):
         elif not self.message_for(View("")).text:
             message = Message(self._instruction())
         evidence: list[Panel] = []
-        if sheet.feedback and isinstance(question, Orient) and remark.graph is not None:
+        is_marked = sheet.feedback is not None  # a wrong answer's feedback is falsy
+        if is_marked and isinstance(question, Orient) and remark.graph is not None:
             remark, evidence = self._easel.set_aside(remark)
         scene, figures = self._easel.scene(answer, remark, style), self._easel.figures(remark)
         images = [

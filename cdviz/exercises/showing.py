@@ -55,7 +55,7 @@ class Easel:
     def set_aside(self, remark: Remark) -> tuple[Remark, list[Panel]]:
         """Give a remark's own graph a picture to itself, so that the learner's arrows stay."""
         culprit = {edge: style for edge, style in remark.edges.items() if style in ("bad", "focus")}
-        evidence = replace(remark, edges=dict(remark.edges) | dict.fromkeys(culprit, "new"))
+        evidence = replace(remark, edges=dict(remark.edges) | dict.fromkeys(culprit, "focus"))
         return Remark(remark.text, edges=culprit), [Picture(self._drawn(evidence))]
 
     def legend(self, scenes: list[Scene], answer: Any, style: str = "") -> Mapping[str, str]:

@@ -158,3 +158,22 @@ def test_the_manual_lists_every_kind_and_its_examples_run(tmp_path, monkeypatch)
     assert names["find_sinks"].make(Random(0), 1).solution
     Path("week1.toml").write_text(re.findall(r"```toml\n(.*?)```", manual, re.DOTALL)[0], "utf-8")
     assert len(cd.exercises.read_quiz("week1.toml").paper()) == 4
+
+
+@pytest.mark.parametrize("kind", ["apply-meek-rules", "orient-by-knowledge"])
+def test_feedback_on_a_wrong_arrow_leaves_the_learners_arrows_in_place(kind):
+    pictures = 0
+    for seed in range(10):
+        exercise = cd.Exercise(kind, seed=seed, difficulty=2, folder=None)
+        given = exercise.question.graph
+        for a, b in given.undirected:
+            for arc in ((a, b), (b, a)):
+                exercise.submit({arc})
+                view = exercise.view()
+                arrows = [e for e in view.scene.edges if "arrow" in (e.at_a, e.at_b)]
+                assert set(map(view.scene.ends, arrows)) == {*given.directed, arc}
+                if "The small DAG" in exercise.message:
+                    pictures += 1
+                    assert len(view.side[0].image.edges) == len(given.edges)
+        exercise.close()
+    assert pictures
